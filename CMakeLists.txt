@@ -22,6 +22,16 @@ if(MINGW)
   target_link_options(_kernel PRIVATE -static)
 endif()
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT RULEPATH_SANITIZE)
+  # Loading the whole shared C++ library takes longer than loading the kernel itself.
+  include(CheckLinkerFlag)
+  set(own_cxx_library -static-libstdc++ -Wl,--exclude-libs,ALL)
+  check_linker_flag(CXX "${own_cxx_library}" CAN_LINK_CXX_LIBRARY)
+  if(CAN_LINK_CXX_LIBRARY)
+    target_link_options(_kernel PRIVATE ${own_cxx_library})
+  endif()
+endif()
+
 if(NOT MSVC)
   # Fused multiply-add would round costs differently from one processor to the next.
   target_compile_options(_kernel PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow)

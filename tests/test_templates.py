@@ -1,7 +1,8 @@
-"""Small problems of one kind share what is compiled, and must not share anything else."""
+"""Problems of one kind share what is compiled, and must not share anything else."""
 
 import pickle
 import random
+import weakref
 
 import numpy as np
 import pytest
@@ -55,6 +56,15 @@ def test_an_unknown_tile_is_refused_on_a_later_map_too():
     assert rp.find_path(drawn.replace({(0, 1): "."})).cost == 2
     with pytest.raises(rp.InputError, match="unknown tile"):
         rp.Problem(drawn)
+
+
+def test_only_a_few_large_maps_outlive_their_problems():
+    maps = []
+    for rows in range(1000, 1030):
+        problem = rp.Problem(np.zeros((rows, 2000), bool), (0, 0), (3, 4))
+        assert problem.solve().cost == 7
+        maps.append(weakref.ref(problem.grid))
+    assert 0 < sum(grid() is not None for grid in maps) <= 9
 
 
 def test_a_subclass_is_asked_each_time():

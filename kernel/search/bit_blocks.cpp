@@ -20,6 +20,7 @@ namespace {
 constexpr Amount kUnlimited = std::numeric_limits<Amount>::max();
 constexpr size_t kBatch = 32;
 constexpr ptrdiff_t kAhead = 10;
+constexpr size_t kCachedBlocks = 1 << 15;
 
 enum class Method {
   kLayered,   // visits a cell again whenever it gets there through fewer walls
@@ -168,8 +169,9 @@ class BlockSearch {
     }
   }
 
-  // On a large board a level's blocks do not fit the cache. A block names its neighbours, so it is
-  // fetched well before them.
+  bool outgrows_cache() const { return blocks_.size() * layer_count_ > kCachedBlocks; }
+
+  // A block names its neighbours, so it is fetched well before them.
   RULEPATH_INLINE void fetch_ahead(BlockId later, BlockId sooner) const {
     prefetch(&blocks_[later]);
     prefetch(&layer(later));
@@ -180,7 +182,8 @@ class BlockSearch {
   }
 
   RULEPATH_INLINE void fetch_ahead_of(const Visit* visit, const Visit* end) const {
-    if (end - visit > 2 * kAhead) fetch_ahead(visit[2 * kAhead].block, visit[kAhead].block);
+    if (outgrows_cache() && end - visit > 2 * kAhead)
+      fetch_ahead(visit[2 * kAhead].block, visit[kAhead].block);
   }
 
   // Calls `work` with the block's moves towards the goal as a constant, which halves its work.
@@ -265,7 +268,7 @@ class BlockSearch {
         batch[count++] = *--top_;
       } while (count < batch_size_ && top_ != stack_.begin());
       meter_.work(count);
-      for (size_t at = 0; count > 1 && at < count; ++at) fetch_ahead(batch[at], batch[at]);
+      for (size_t at = 0; outgrows_cache() && at < count; ++at) fetch_ahead(batch[at], batch[at]);
       for (const BlockId id : std::span(batch.data(), count)) {
         if (!blocks_[id].next[0]) [[unlikely]] {
           link(id);

@@ -77,6 +77,7 @@ class BlockMap {
   BlockId holding(int64_t row, int64_t col);
   Place place_of(const Point& at);
   BlockId add_strip(uint32_t top, uint32_t left);
+  void fetch_strips_beside(uint32_t top, uint32_t left) const;
   void fill(BlockId id, uint32_t top, uint32_t left);
   void open_layers(BlockId id);
   void drop_thick_walls(BlockId id);

@@ -23,8 +23,9 @@ BoundedWords::~BoundedWords() {
 }
 
 void BoundedWords::make_room(size_t count) {
-  const bool was_small = size_ <= kSmallWords;
-  if (was_small && size_ + count > kSmallWords && reserve_all()) return;
+  // The system can take milliseconds to find a new huge page, which only a long search repays.
+  const size_t small = spare_page.load() ? kSmallWords : 8 * kSmallWords;
+  if (size_ <= small && size_ + count > small && reserve_all()) return;
   growing_.set_end(growing_.room_for(count) + count);
   words_ = growing_.begin();
 }

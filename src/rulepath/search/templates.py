@@ -1,6 +1,6 @@
-"""Compiles a kind of small problem once, for programs that solve it on one map after another.
+"""Compiles a kind of problem once, for programs that solve it on one map after another.
 
-On such a map, compiling takes many times as long as the search. A template is a planner whose
+On a small or open map, compiling takes longer than the search. A template is a planner whose
 rules never looked at the cells, so that another map's cells can take their place.
 """
 
@@ -15,9 +15,10 @@ from rulepath.model.rule import BuiltIn, Rule
 from rulepath.model.transition import Model
 from rulepath.moves import Moves
 from rulepath.search.planner import Planner
+from rulepath.tilemap import TileMap
 
 # A template keeps its first map alive, so these two bound the memory.
-_MOST_CELLS = 2**15
+_MOST_BYTES = 2**24
 _MOST_TEMPLATES = 32
 
 _templates: dict[Hashable, Planner] = {}
@@ -33,16 +34,23 @@ def planner_for(grid: Grid, moves: Moves, rules: tuple[Rule, ...]) -> Planner:
         return _on_grid(template, grid, rules)
     planner = Planner(Model(grid, moves, rules))
     if kind and _suits_any_cells(planner.model):
-        if len(_templates) >= _MOST_TEMPLATES:
+        kept = sum(_bytes_of(each.model.tilemap) for each in [planner, *_templates.values()])
+        if kept > _MOST_BYTES or len(_templates) >= _MOST_TEMPLATES:
             _templates.clear()
-        _templates[kind] = copy_with(planner)
+        # The copy is never searched, so it gets none of the tables that searches build.
+        _templates[kind] = _on_grid(planner, grid, rules)
     return planner
+
+
+def _bytes_of(tilemap: TileMap) -> int:
+    costs, heights = tilemap.costs, tilemap.heights
+    return tilemap.size + len(costs.base if costs else b"") + len(heights.base if heights else b"")
 
 
 def _kind_of(grid: Grid, moves: Moves, rules: tuple[Rule, ...]) -> Hashable:
     """All that a planner depends on but the cells, or None if that is not known or not wanted."""
     tilemap = grid.tilemap
-    if tilemap.size > _MOST_CELLS:
+    if _bytes_of(tilemap) > _MOST_BYTES // 4:
         return None
     costs, heights = tilemap.costs, tilemap.heights
     kind: list[object] = [
