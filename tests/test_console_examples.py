@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from rulepath import cli
+from rulepath.cli.parser import parse
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
@@ -38,4 +39,4 @@ def test_command_lines_about_the_readers_own_files_parse():
     assert len(lines) > 50
     for line in lines:
         if "--template" not in line:  # it prints and exits, as --help does
-            assert callable(cli._parse(shlex.split(line)).run)
+            assert callable(parse(shlex.split(line)).run)

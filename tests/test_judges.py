@@ -132,8 +132,19 @@ def test_boj2206_imports_no_heavy_library():
     )
     answer, *modules = done.stdout.split()
     assert answer == "1"
-    assert {"numpy", "rich", "PIL", "rulepath.changes"}.isdisjoint(modules)
+    assert {"argparse", "numpy", "rich", "PIL", "rulepath.changes"}.isdisjoint(modules)
     assert [name for name in modules if ".rules." in name] == ["rulepath.rules.break_walls"]
+
+
+@pytest.mark.parametrize(
+    ("name", "given"), [("2206", "1 2\n00\n"), ("boj2206", "1 2\n0x\n"), ("nothing", "")]
+)
+def test_a_judge_without_flags_acts_as_one_with(name, given, command, tmp_path):
+    (case := tmp_path / "case.in").write_text(given)
+    for words in ([name], [name, case], [name, tmp_path / "absent.in"]):
+        plain = command("judge", *words, stdin=given)
+        assert plain == command("judge", *words, "--timeout", 60, stdin=given)
+        assert plain[1] or plain[2]
 
 
 def test_no_judge_needs_numpy():

@@ -20,7 +20,7 @@ from rulepath.route import Route, Step
 from rulepath.search.answering import with_end_costs
 from rulepath.search.lowering import MAX_AMOUNT
 from rulepath.search.planner import Planner
-from rulepath.search.query import TO_OUTSIDE, Query
+from rulepath.search.query import FIRST_MODE, TO_OUTSIDE, Query
 from rulepath.search.state_graph import (
     FIRST_RESOURCE,
     MODE,
@@ -33,7 +33,6 @@ from rulepath.search.state_graph import (
     Scope,
     Use,
 )
-from rulepath.search.table import FIRST_MODE
 
 __all__ = ["FIRST_RESOURCE", "MODE", "PHASE", "TAKEN", "AtGoal", "Findings", "Listing", "Use"]
 

@@ -23,6 +23,7 @@ from rulepath.grid import Grid
 from rulepath.model.rule import Rule
 from rulepath.moves import Moves
 from rulepath.route import Route
+from rulepath.search.detached import detached
 from rulepath.search.trace import Replay
 
 _KEPT = (type, FunctionType, Grid, Moves, Rule)
@@ -78,7 +79,7 @@ def run_remotely(packed: bytes, by_value: bool, _serial: str) -> bytes:
         if id(thing) in numbers:
             return _kept_by_caller, (numbers[id(thing)],)
         if isinstance(thing, Route) and isinstance(thing.trace, Replay):
-            return Route, (thing.cost, thing.trace.detached())
+            return Route, (thing.cost, detached(thing.trace))
         return NotImplemented
 
     def dumps(thing: Any) -> bytes:

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 from rulepath.batches.results import result_line
 from rulepath.batches.sources import Level
 from rulepath.cli import LIMIT_REACHED
-from rulepath.cli.common import limits_of, naming, read_bytes
+from rulepath.cli.common import limits_of
+from rulepath.cli.input_files import naming, read_bytes
 from rulepath.cli.level_reader import LAYERS, LevelReader, worker_died
 from rulepath.cli.own_rules import rule_name
 from rulepath.cli.problem_flags import problem_flag_values

@@ -7,7 +7,7 @@ from typing import Any
 
 from rulepath.analysis.check import Verdict, check
 from rulepath.cli.answers import Answer, add_answer_flags, answering
-from rulepath.cli.common import naming, read_bytes
+from rulepath.cli.input_files import naming, read_bytes
 from rulepath.cli.question import Question
 from rulepath.errors import InputError
 from rulepath.formats.route_file import read_route

@@ -1,40 +1,11 @@
-"""Input files and flags that several commands share."""
+"""Flags that several commands share."""
 
 from __future__ import annotations
 
 import argparse
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from rulepath.errors import InputError, file_errors
-
 _UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
-
-
-class _NamedError(InputError):
-    """It has its file's name already."""
-
-
-@contextmanager
-def naming(path: str) -> Iterator[None]:
-    """Put the file's name before any complaint about its content."""
-    try:
-        yield
-    except _NamedError:
-        raise
-    except InputError as error:
-        raise _NamedError(f"{'standard input' if path == '-' else path}: {error}") from None
-
-
-def read_bytes(path: str) -> bytes:
-    """The content of a file, or of standard input for "-"."""
-    with file_errors():
-        if path == "-":
-            return sys.stdin.buffer.read()
-        with open(path, "rb") as file:
-            return file.read()
 
 
 def add_limit_flags(parser: argparse.ArgumentParser) -> None:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import sys
 
-from rulepath.cli.common import add_limit_flags, limits_of, naming, read_bytes
-from rulepath.cli.progress import searching
+from rulepath.cli.common import add_limit_flags, limits_of
+from rulepath.cli.input_files import naming, read_bytes
+from rulepath.cli.judge_answer import print_answer
 from rulepath.decoding import decode, lines
 from rulepath.errors import InputError
 from rulepath.judges import NAMES, find_judge
@@ -47,22 +47,18 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("name a problem, such as boj2206; `rulepath judge --list` names them")
     if args.problem.lower().endswith(".py"):
         return _answer_task(args)
-    judge = find_judge(args.problem)
-    with naming(args.file):
-        text = decode(read_bytes(args.file))
-        if args.validate:
-            return _validate(args.problem, text)
-        with searching():
-            output = judge.output(text, **limits_of(args))
-    sys.stdout.write(output)
-    return 0
+    if args.validate:
+        return _validate(args.problem, args.file)
+    return print_answer(args.problem, args.file, **limits_of(args))
 
 
 # These two import `stress` only when called: it brings in NumPy, which is slow to import.
-def _validate(problem: str, text: str) -> int:
+def _validate(problem: str, file: str) -> int:
     from rulepath.stress.builtin.constraints import validate
 
-    breaches = validate(find_judge(problem).format, text)
+    judge = find_judge(problem)
+    with naming(file):
+        breaches = validate(judge.format, decode(read_bytes(file)))
     print("\n".join(f"invalid: {breach}" for breach in breaches) or "valid")
     return 1 if breaches else 0
 

@@ -12,7 +12,7 @@ from itertools import filterfalse
 from pathlib import Path
 from types import ModuleType
 
-from rulepath.cli.common import naming, read_bytes
+from rulepath.cli.input_files import naming, read_bytes
 from rulepath.errors import Error, InputError
 from rulepath.model.rule import Rule
 from rulepath.records import NamedTuple

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from rulepath.arguments import Cell, counted
-from rulepath.cli.common import add_limit_flags, count, limits_of, naming, read_bytes
+from rulepath.cli.common import add_limit_flags, count, limits_of
+from rulepath.cli.input_files import naming, read_bytes
 from rulepath.cli.own_rules import blaming, load_rules, rule_sources
 from rulepath.cli.problem_flags import (
     ProblemFlags,

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rulepath.arguments import counted
-from rulepath.cli.common import add_limit_flags, limits_of, naming, read_bytes
+from rulepath.cli.common import add_limit_flags, limits_of
+from rulepath.cli.input_files import naming, read_bytes
 from rulepath.cli.progress import progress_bar
 from rulepath.errors import within
 from rulepath.formats.loading import load

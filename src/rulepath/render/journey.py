@@ -22,7 +22,7 @@ from rulepath.records import NamedTuple
 from rulepath.render.history import History
 from rulepath.render.words import brief
 from rulepath.route import Goal, Route, cells_of
-from rulepath.search.trace import Detached
+from rulepath.search.detached import Detached
 
 
 class Column(NamedTuple):

@@ -17,9 +17,8 @@ from rulepath.search import strategies
 from rulepath.search.limits import Limits, MemoryLimitError
 from rulepath.search.lowering import MAX_AMOUNT, barriers, lower
 from rulepath.search.plan import Attempt, best_plan, plan_of
-from rulepath.search.query import Query
+from rulepath.search.query import FIRST_MODE, Query
 from rulepath.search.strategies import Strategy
-from rulepath.search.table import FIRST_MODE, ModeTable
 from rulepath.search.trace import BoardReplay, replay
 
 _EXHAUSTED, _OUT_OF_TIME = Status.EXHAUSTED, Status.OUT_OF_TIME
@@ -50,8 +49,12 @@ class Planner:
 
     def _make_tables(self) -> None:
         model = self.model
-        self.table = table = ModeTable(model, self.world) if model.modes.automata else None
-        self.trees = None
+        # A judge with neither kind of rule should not wait for these imports.
+        self.table = self.trees = table = None
+        if model.modes.automata:
+            from rulepath.search.table import ModeTable
+
+            self.table = table = ModeTable(model, self.world)
         if model.actors:
             from rulepath.search.decision_trees import DecisionTrees
 

@@ -12,7 +12,9 @@ from rulepath.records import NamedTuple
 TO_CELLS, TO_ANYWHERE = GoalKind.CELLS, GoalKind.ANYWHERE
 TO_OUTSIDE, TO_NOTHING = GoalKind.OUTSIDE, GoalKind.NOTHING
 
-__all__ = ["TO_ANYWHERE", "TO_CELLS", "TO_NOTHING", "TO_OUTSIDE", "GoalKind", "Query"]
+FIRST_MODE = 2  # its number, as in modes.hpp
+
+__all__ = ["FIRST_MODE", "TO_ANYWHERE", "TO_CELLS", "TO_NOTHING", "TO_OUTSIDE", "GoalKind", "Query"]
 
 
 class Query(NamedTuple):

@@ -13,7 +13,7 @@ from rulepath.model.transition import Model
 from rulepath.moves import WAIT
 from rulepath.search.numbering import Numbering
 
-_BLOCKED, FIRST_MODE = 1, 2  # as in modes.hpp
+_BLOCKED = 1  # as in modes.hpp
 _BYTES_PER_MODE = 400  # besides its entries
 
 
