@@ -2,6 +2,7 @@
 
 #include "search/bucket_sizes.hpp"
 #include "search/reach.hpp"
+#include "support/inlining.hpp"
 #include "support/tolerance.hpp"
 
 namespace rulepath {
@@ -9,7 +10,7 @@ namespace {
 
 constexpr size_t kStartsWatched = 8;
 constexpr double kBeyondStart = 1.25;
-constexpr size_t kSlice = 256;  // labels expanded between two looks at the meter
+constexpr size_t kSlice = 1024;  // labels expanded between two looks at the meter
 
 Zeroed<uint8_t> usable_cells(const World& world, const Query& query,
                              std::span<const uint8_t> corridor, Meter& meter) {
@@ -23,10 +24,9 @@ Zeroed<uint8_t> usable_cells(const World& world, const Query& query,
 }
 
 template <class T>
-void fill(std::vector<T>& items, size_t count, T value, Meter& meter) {
+void fill(PerCell<T>& items, size_t count, T value, Meter& meter) {
   meter.charge(count * sizeof(T));
   items.reserve(count);
-  prefer_huge_pages(items.data(), count * sizeof(T));
   meter.in_slices(count, [&](size_t, size_t last) { items.resize(last, value); });
 }
 
@@ -55,7 +55,9 @@ BackwardSearch::BackwardSearch(const World& world, const Query& query, const Rel
       predecessors_(board_, usable_.data(), meter),
       move_prices_(board_.moves.size(), relaxation.prices.back()),
       batch_(meter),
-      improved_(meter),
+      sorted_(meter),
+      kinds_(meter),
+      arrivals_(meter),
       offers_(meter) {
   for (size_t i = 0; i < query.amounts.size(); ++i) {
     const Budget& budget = world.budgets[i];
@@ -88,10 +90,11 @@ void BackwardSearch::list_edges() {
   const double per_cost = relaxation_.counts_costs;
   meter_.charge(layers * symbols * (board_.moves.size() + 1) * sizeof(Edge));
   entering_.resize(layers * symbols);
+  counts_.resize(layers * symbols);
   on_the_spot_.resize(layers);
-  for (uint32_t layer = 0; layer < layers; ++layer) {
-    for (size_t index = 0; index < board_.moves.size(); ++index) {
-      const Move& move = board_.moves[index];
+  for (size_t index = 0; index < board_.moves.size(); ++index) {
+    const Move& move = board_.moves[index];
+    for (uint32_t layer = 0; layer < layers; ++layer) {
       meter_.work(symbols);
       for (size_t symbol = 0; symbol < (move.enters() ? symbols : 1); ++symbol) {
         const auto [next, extra_cost] = abstraction_.change(layer, index, symbol);
@@ -100,10 +103,8 @@ void BackwardSearch::list_edges() {
         std::vector<Edge>& edges =
             move.enters() ? entering_[to * symbols + symbol] : on_the_spot_[to];
         edges.push_back({per_cost * extra_cost + move_prices_[index], per_cost * move.cost,
-                         predecessors_.plane(index / 8), move.delta, layer,
-                         tiebreak_ ? tiebreak_->by_move[index] : 0u, static_cast<MoveIndex>(index),
-                         static_cast<uint8_t>(1 << index % 8)});
-        most_edges_ = std::max(most_edges_, edges.size());
+                         move.delta, layer, tiebreak_ ? tiebreak_->by_move[index] : 0u,
+                         static_cast<MoveIndex>(index)});
       }
     }
   }
@@ -144,9 +145,7 @@ CostField BackwardSearch::field_to_enter(Cell event) {
   begin();
   for (uint32_t layer = 0; layer < abstraction_.layers; ++layer) {
     const Label entered{0, event, layer};
-    offer_entries<false, false>({&entered, 1});
-    offer_irregular_entries(entered);
-    take_offers<false>();
+    offer_entries({&entered, 1});
   }
   return run();
 }
@@ -177,87 +176,75 @@ void BackwardSearch::cap_costs(double most) {
   });
 }
 
-// As in breadth_first, each stage writes every item out and keeps it or not by arithmetic, since a
-// random map makes those branches unpredictable. Only the last stage writes to the field, so the
-// processor can run far ahead in the others.
+// Labels of one layer and symbol have the same edges, so each edge is followed from all of them in
+// one short loop. A random map makes branches unpredictable, so the loops write every item out and
+// keep it or not by arithmetic.
 void BackwardSearch::expand(std::span<Label> labels) {
   const double* const costs = field_.costs.data();
   const size_t layers = abstraction_.layers;
-  const auto cols = static_cast<Cell>(board_.shape[2]);
-  const bool simple = layers == 1 && !(board_.average_costs && board_.costs);
+  const auto two_rows = static_cast<Cell>(2 * board_.shape[2]);
   for (size_t first = 0; first < labels.size(); first += kSlice) {
     std::span<Label> slice = labels.subspan(first, std::min(kSlice, labels.size() - first));
     meter_.work(slice.size() * board_.exit_groups());
-    for (const Label& label : slice) {
-      for (const Cell near : {label.cell - cols, label.cell + cols}) {
-        prefetch(costs + std::min(near, board_.size - 1) * layers + label.layer);
-      }
-    }
     slice = keep_if(slice, [&](const Label& label) {
+      for (const Cell soon : {label.cell - two_rows, label.cell + two_rows}) {
+        prefetch(costs + std::min(soon, board_.size - 1) * layers + label.layer);
+      }
       return label.cost <= costs[label.cell * layers + label.layer];
     });
-    if (layers > 1) offer_turns(slice);
-    if (has_barriers_) {
-      slice = keep_if(slice, [&](const Label& label) { return !is_barrier_[label.cell]; });
-    }
-    for (size_t i = 0; !board_.regular() && i < slice.size(); ++i)
-      offer_irregular_entries(slice[i]);
-    if (tiebreak_) {
-      simple ? offer_entries<true, true>(slice) : offer_entries<true, false>(slice);
-      take_offers<true>();
-    } else {
-      simple ? offer_entries<false, true>(slice) : offer_entries<false, false>(slice);
-      take_offers<false>();
-    }
+    entering_.size() > 1 ? sort_and_expand(slice) : expand_alike(slice);
   }
 }
 
-uint32_t BackwardSearch::tiebreak_of(const Label& label) const {
-  return tiebreak_ ? field_.tiebreaks[label.cell * abstraction_.layers + label.layer] : 0;
+size_t BackwardSearch::kind_of(const Label& label) const {
+  return label.layer * abstraction_.symbols + abstraction_.symbol(label.cell);
+}
+
+// A counting sort, over only the kinds that occur.
+void BackwardSearch::sort_and_expand(std::span<const Label> labels) {
+  size_t* const kinds = kinds_.room_for(labels.size() + 1);
+  size_t* last = kinds;
+  for (const Label& label : labels) last += counts_[*last = kind_of(label)]++ == 0;
+  uint32_t end = 0;
+  for (const size_t kind : std::span(kinds, last)) end += std::exchange(counts_[kind], end);
+  Label* const sorted = sorted_.room_for(labels.size() + 1);
+  for (const Label& label : labels) sorted[counts_[kind_of(label)]++] = label;
+  end = 0;
+  for (const size_t kind : std::span(kinds, last)) {
+    const uint32_t first = std::exchange(end, std::exchange(counts_[kind], 0));
+    expand_alike({sorted + first, sorted + end});
+  }
+}
+
+void BackwardSearch::expand_alike(std::span<Label> labels) {
+  if (!labels.empty() && !on_the_spot_[labels[0].layer].empty()) offer_turns(labels);
+  if (has_barriers_) {
+    labels = keep_if(labels, [&](const Label& label) { return !is_barrier_[label.cell]; });
+  }
+  if (!labels.empty()) offer_entries(labels);
 }
 
 void BackwardSearch::offer_turns(std::span<const Label> labels) {
-  const double* const costs = field_.costs.data();
-  const double room = tiebreak_ ? 1 + 0x1p-41 : 1;
-  Offer* out = offers_.room_for(labels.size() * most_edges_ + 1);
-  for (const Label& label : labels) {
-    for (const Edge& edge : on_the_spot_[label.layer]) {
-      const double cost = label.cost + (edge.cost_per_terrain + edge.fixed_cost);
-      const double known = costs[label.cell * abstraction_.layers + edge.from_layer];
-      *out = {{cost, label.cell, edge.from_layer}, tiebreak_of(label) + edge.tiebreak, edge.move};
-      out += edge.leads_to(label.cell) & (cost <= known * room);
-    }
-  }
-  offers_.set_end(out);
+  Arrival* const arrivals = arrivals_.room_for(labels.size());
+  std::ranges::transform(labels, arrivals, [&](const Label& label) {
+    return Arrival{label.cost, 1, label.cell, tiebreak_of(label)};
+  });
+  follow_all(on_the_spot_[labels[0].layer], {arrivals, labels.size()}, false);
 }
 
-// `kSimple` is for one layer, and moves that pay only for the cell entered.
-template <bool kTiebreak, bool kSimple>
 void BackwardSearch::offer_entries(std::span<const Label> labels) {
-  const double* const costs = field_.costs.data();
-  const size_t layers = kSimple ? 1 : abstraction_.layers, symbols = abstraction_.symbols;
   const Layer terrain = board_.costs;
-  const bool averaged = !kSimple && board_.average_costs && terrain;
   const uint8_t* const tiles = board_.tiles;
-  const uint16_t* const symbol_of_cell = abstraction_.symbol_of_cell.data();
-  const std::vector<Edge>* const entering = entering_.data();
-  Offer* out = offers_.room_for(labels.size() * most_edges_ + 1);
-  for (const Label label : labels) {
-    const Cell to = label.cell;
-    const double ground = terrain ? terrain[to] : 1, priced = label.cost + tile_prices_[tiles[to]];
-    const uint32_t tiebreak = kTiebreak ? tiebreak_of(label) + tiebreak_->by_tile[tiles[to]] : 0;
-    const size_t symbol = symbol_of_cell ? symbol_of_cell[to] : 0;
-    for (const Edge& edge : entering[kSimple ? symbol : label.layer * symbols + symbol]) {
-      const Cell exists = edge.leads_to(to), from = to - (edge.delta & -exists);
-      const uint32_t layer = kSimple ? 0 : edge.from_layer;
-      const double mean = averaged ? 0.5 * (terrain[from] + ground) : ground;
-      const double cost = priced + (edge.cost_per_terrain * mean + edge.fixed_cost);
-      const double known = costs[from * layers + layer];
-      *out = {{cost, from, layer}, kTiebreak ? tiebreak + edge.tiebreak : 0, edge.move};
-      out += exists & (kTiebreak ? cost <= known * (1 + 0x1p-41) : cost < known);
-    }
-  }
-  offers_.set_end(out);
+  Arrival* const arrivals = arrivals_.room_for(labels.size());
+  std::ranges::transform(labels, arrivals, [&](const Label& label) {
+    const uint8_t tile = tiles[label.cell];
+    return Arrival{label.cost + tile_prices_[tile], terrain ? terrain[label.cell] : 1, label.cell,
+                   tiebreak_ ? tiebreak_of(label) + tiebreak_->by_tile[tile] : 0};
+  });
+  follow_all(entering_[kind_of(labels[0])], {arrivals, labels.size()},
+             board_.average_costs && terrain);
+  for (size_t i = 0; !board_.regular() && i < labels.size(); ++i)
+    offer_irregular_entries(labels[i]);
 }
 
 void BackwardSearch::offer_irregular_entries(const Label& label) {
@@ -266,44 +253,89 @@ void BackwardSearch::offer_irregular_entries(const Label& label) {
     const size_t symbol = abstraction_.symbol(to);
     const uint32_t tiebreak =
         tiebreak_of(label) + (tiebreak_ ? (*tiebreak_)(move, board_.tiles[to]) : 0);
-    for (const Edge& edge : entering_[label.layer * abstraction_.symbols + symbol]) {
+    for (const Edge& edge : entering_[kind_of(label)]) {
       if (edge.move != move) continue;
       const double extra_cost = abstraction_.change(edge.from_layer, move, symbol).extra_cost;
       const double cost =
           label.cost + (weight(move, from, to) + relaxation_.counts_costs * extra_cost);
-      offers_.push_back({{cost, from, edge.from_layer}, tiebreak, edge.move});
+      const size_t state = from * abstraction_.layers + edge.from_layer;
+      if (tiebreak_) {
+        take<true>({cost, from, tiebreak}, edge);
+      } else if (improves<false>(state, cost, 0)) {
+        take<false>({cost, from, 0}, edge);
+      }
     }
   });
 }
 
-template <bool kTiebreak>
-void BackwardSearch::take_offers() {
-  double* const costs = field_.costs.data();
-  MoveIndex* const moves = field_.moves.data();
-  uint32_t* const tiebreaks = field_.tiebreaks.data();
-  const size_t layers = abstraction_.layers;
-  improved_.clear();
-  Label* out = improved_.room_for(offers_.size() + 1);
-  for (const Offer offer : offers_) {
-    const auto [cost, cell, layer] = offer.label;
-    const size_t state = cell * layers + layer;
-    const double known = costs[state], least = std::min(known, cost);
-    bool better = cost < known, leads = better;
-    if constexpr (kTiebreak) {
-      const uint32_t known_tie = tiebreaks[state];
-      const double equal = least + tie_margin(least);
-      leads = (cost <= equal) & ((known > equal) | (offer.tiebreak < known_tie));
-      tiebreaks[state] = known_tie ^ ((known_tie ^ offer.tiebreak) & -uint32_t{leads});
-      better |= leads;
+uint32_t BackwardSearch::tiebreak_of(const Label& label) const {
+  return tiebreak_ ? field_.tiebreaks[label.cell * abstraction_.layers + label.layer] : 0;
+}
+
+void BackwardSearch::follow_all(std::span<const Edge> edges, std::span<Arrival> arrivals,
+                                bool averaged) {
+  const uint8_t* read = nullptr;
+  for (const Edge& edge : edges) {
+    if (const uint8_t* plane = predecessors_.plane(edge.move / 8); plane != read) {
+      for (Arrival& arrival : arrivals) arrival.entries = plane[arrival.cell];
+      read = plane;
     }
-    costs[state] = least;
-    moves[state] ^= static_cast<MoveIndex>((moves[state] ^ offer.move) & -unsigned{leads});
-    *out = {least, cell, layer};
-    out += better;
+    if (tiebreak_) {
+      averaged ? follow<true, true>(edge, arrivals) : follow<true, false>(edge, arrivals);
+    } else {
+      averaged ? follow<false, true>(edge, arrivals) : follow<false, false>(edge, arrivals);
+    }
   }
-  offers_.clear();
-  improved_.set_end(out);
-  for (const Label& label : improved_) queue_->push(label);
+}
+
+// One edge leads to each cell from another cell, so its offers do not compete.
+template <bool kTiebreak, bool kAveraged>
+void BackwardSearch::follow(const Edge edge, std::span<const Arrival> arrivals) {
+  const size_t layers = abstraction_.layers;
+  Offer* const offers = offers_.room_for(arrivals.size() + 1);
+  Offer* out = offers;
+  for (const Arrival& arrival : arrivals) {
+    const Cell exists = arrival.entries >> edge.move % 8 & 1,
+               from = arrival.cell - (edge.delta & -exists);
+    const double terrain =
+        kAveraged ? 0.5 * (board_.costs[from] + arrival.terrain) : arrival.terrain;
+    const double cost = arrival.cost + (edge.cost_per_terrain * terrain + edge.fixed_cost);
+    const uint32_t tiebreak = kTiebreak ? arrival.tiebreak + edge.tiebreak : 0;
+    const bool is_better = improves<kTiebreak>(from * layers + edge.from_layer, cost, tiebreak);
+    *out = {cost, from, tiebreak};
+    out += exists & is_better;
+  }
+  for (const Offer& offer : std::span(offers, out)) take<kTiebreak>(offer, edge);
+}
+
+template <bool kTiebreak>
+RULEPATH_INLINE bool BackwardSearch::improves(size_t state, double cost, uint32_t tiebreak) const {
+  const double known = field_.costs[state];
+  if constexpr (!kTiebreak) return cost < known;
+  return (cost < known) |
+         ((cost <= known + tie_margin(known)) & (tiebreak < field_.tiebreaks[state]));
+}
+
+// Without a tiebreak, the offer must improve its state.
+template <bool kTiebreak>
+RULEPATH_INLINE void BackwardSearch::take(const Offer& offer, const Edge& edge) {
+  const size_t state = offer.cell * abstraction_.layers + edge.from_layer;
+  double& cost = field_.costs[state];
+  if constexpr (kTiebreak) {
+    const double least = std::min(cost, offer.cost), equal = least + tie_margin(least);
+    uint32_t& tiebreak = field_.tiebreaks[state];
+    if ((offer.cost <= equal) & ((cost > equal) | (offer.tiebreak < tiebreak))) [[likely]] {
+      tiebreak = offer.tiebreak;
+      field_.moves[state] = edge.move;
+    } else if (offer.cost >= cost) {
+      return;
+    }
+    cost = least;
+  } else {
+    cost = offer.cost;
+    field_.moves[state] = edge.move;
+  }
+  queue_->push({cost, offer.cell, edge.from_layer});
 }
 
 }  // namespace rulepath

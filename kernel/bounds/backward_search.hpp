@@ -13,9 +13,9 @@ struct CostField {
   static constexpr MoveIndex kArrived = kMaxMoves;
   static constexpr size_t kBytesPerState = sizeof(double) + sizeof(MoveIndex);  // less tiebreaks
 
-  std::vector<double> costs;
-  std::vector<MoveIndex> moves;
-  std::vector<uint32_t> tiebreaks;  // if asked for: the least among the cheapest ways
+  PerCell<double> costs;
+  PerCell<MoveIndex> moves;
+  PerCell<uint32_t> tiebreaks;  // if asked for: the least among the cheapest ways
 };
 
 class BackwardSearch {
@@ -52,32 +52,43 @@ class BackwardSearch {
   // A move into some layer, read backwards.
   struct Edge {
     double fixed_cost, cost_per_terrain;
-    const uint8_t* plane;  // of the predecessors
     Cell delta;
     uint32_t from_layer, tiebreak;
     MoveIndex move;
-    uint8_t bit;  // in the plane
-
-    bool leads_to(Cell cell) const { return plane[cell] & bit; }
   };
 
-  // A way to the targets that may be better than the one that its state has.
-  struct Offer {
-    Label label;
+  // A label, with what it costs to come to its cell in one kind of way.
+  struct Arrival {
+    double cost, terrain;
+    Cell cell;
     uint32_t tiebreak;
-    MoveIndex move;
+    uint32_t entries = 0;  // the cell's byte of one plane of the predecessors
+  };
+
+  // A way from a cell to the targets that is better than the one that its state had.
+  struct Offer {
+    double cost;
+    Cell cell;
+    uint32_t tiebreak;
   };
 
   void list_edges();
   void start_queue();
   void expand(std::span<Label> labels);
-  uint32_t tiebreak_of(const Label& label) const;
+  size_t kind_of(const Label& label) const;
+  void sort_and_expand(std::span<const Label> labels);
+  void expand_alike(std::span<Label> labels);
   void offer_turns(std::span<const Label> labels);
-  template <bool kTiebreak, bool kSimple>
   void offer_entries(std::span<const Label> labels);
   void offer_irregular_entries(const Label& label);
+  uint32_t tiebreak_of(const Label& label) const;
+  void follow_all(std::span<const Edge> edges, std::span<Arrival> arrivals, bool averaged);
+  template <bool kTiebreak, bool kAveraged>
+  void follow(Edge edge, std::span<const Arrival> arrivals);
   template <bool kTiebreak>
-  void take_offers();
+  bool improves(size_t state, double cost, uint32_t tiebreak) const;
+  template <bool kTiebreak>
+  void take(const Offer& offer, const Edge& edge);
   CostField run(std::span<const Cell> starts = {});
   void cap_costs(double most);
 
@@ -93,10 +104,12 @@ class BackwardSearch {
   std::array<double, kNoTile + 1> tile_prices_{};
   std::vector<std::vector<Edge>> entering_;     // by layer and symbol
   std::vector<std::vector<Edge>> on_the_spot_;  // by layer
-  size_t most_edges_ = 0;
   bool has_barriers_ = false;
   CostField field_;
-  Growing<Label> batch_, improved_;
+  Growing<Label> batch_, sorted_;
+  std::vector<uint32_t> counts_;  // by kind, while labels are sorted; otherwise 0
+  Growing<size_t> kinds_;         // those whose count is not 0
+  Growing<Arrival> arrivals_;
   Growing<Offer> offers_;
   std::optional<BucketQueue<Label>> queue_;
 };

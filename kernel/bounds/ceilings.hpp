@@ -56,7 +56,7 @@ class Ceilings {
 
  private:
   double top_ = 0;
-  std::vector<double> below_top_;
+  PerCell<double> below_top_;
 };
 
 }  // namespace rulepath

@@ -75,7 +75,7 @@ class TickSweep {
         blocked_(meter, static_cast<size_t>(cols_)) {
     search_.begin();
     for (const Cell goal : query.goals) search_.add_target(goal, 0, query.goal_cost(goal));
-    const std::vector<double> to_goal = search_.finish().costs;
+    const PerCell<double> to_goal = search_.finish().costs;
     for (Cell cell = 0; cell < board_.size; ++cell) {
       meter.work();
       to_goal_.push_back(query.field ? 0 : static_cast<Cost>(to_goal[cell]));
