@@ -195,16 +195,50 @@ def for_bit_rows(rng):
     return grid_of(rng, tiles), moves, rules
 
 
+class TollOnOnes(rp.Rule):
+    """Every other entry into the tile "1" costs more."""
+
+    initial, tiles = False, "1"
+
+    def __init__(self, toll):
+        self.toll = toll
+
+    def step(self, is_due, move, tile):
+        return is_due != (tile == "1")
+
+    def cost(self, is_due, move, tile):
+        return self.toll * (is_due and tile == "1")
+
+
 def for_tick_sweep(rng):
     tiles = draw_tiles(rng, 600)
     costs = digits(rng, tiles, rng.choice([range(1, 10), [0, 1, 9], [0.1, 0.7, 2.5]]))
-    rules = falling_walls(rng, tiles, sideways=True)
+    wait = rng.random() < 0.7
+    if rng.random() < 0.75:
+        rules = falling_walls(rng, tiles, sideways=True)
+        tiles.flat[1] = "v"
+    elif rng.random() < 0.5:
+        tiles.flat[rng.randrange(1, tiles.size - 1)] = "*"
+        rules = [rp.Hazard(every=rng.choice([2, 5]))]
+    else:
+        rules = [rp.Deadline(rng.choice([20, 70, 200]))]
     if rng.random() < 0.3:
         frames = np.array([noise(rng, tiles.shape) < 0.1 * n for n in range(3)])
         rules.append(rp.Schedule(frames, repeat=rng.random() < 0.5))
     if rng.random() < 0.3:
         rules.append(rp.OpensAt((noise(rng, tiles.shape) ** 2 * 60).astype(int)))
-    wait = rng.random() < 0.7
+    open_cells = [tuple(cell) for cell in np.argwhere(np.char.isdigit(tiles)).tolist()]
+    one, other, third = (rng.choice(open_cells or [(0, 0)]) for _ in range(3))
+    others = [
+        rp.BreakWalls(2, extra_cost=rng.choice([0, 1]), when=rng.choice([None, (True, False)])),
+        rng.choice([NoLongRuns(), TollOnOnes(rng.choice([3, 0.5]))]),
+        rp.Collect([one, third]),
+        rp.WrapEdges(),
+        rp.Guards([[other]]),
+    ]
+    if one != other:
+        others.append(rp.Portals([(one, other)]))
+    rules += [rule for rule in others if rng.random() < 0.2]
     moves = rng.choice([rp.Moves.four(wait, rng.choice([0, 1, 30])), rp.Moves.eight(wait=wait)])
     return grid_of(rng, tiles, costs=costs), moves, rules
 
@@ -369,9 +403,13 @@ def test_routes_are_legal_and_as_cheap_as_those_of_the_general_search(strategy):
 def test_distances_equal_those_of_the_general_search(strategy):
     for seed, problem in problems(DRAWS[strategy], MAPS // 2):
         starts, _ = draw_ends(random.Random(seed), problem.grid, several=True)
-        found = problem.distances(starts)
-        problem.planner = only(problem.planner, Strategy.BEST_FIRST)
-        np.testing.assert_allclose(found, problem.distances(starts), rtol=1e-11, err_msg=str(seed))
+        usual = problem.planner
+        problem.planner = only(usual, Strategy.BEST_FIRST)
+        expected = problem.distances(starts)
+        for problem.planner in (usual, only(usual, strategy)):
+            np.testing.assert_allclose(
+                problem.distances(starts), expected, 1e-11, err_msg=str(seed)
+            )
 
 
 def among_dense_clocks(rng):

@@ -58,6 +58,10 @@ struct Frames {
   const uint8_t* blocked;
   Tick count;
   bool repeats;
+
+  const uint8_t* at(Tick tick, const Board& board) const {
+    return blocked + (repeats ? tick % count : std::min(tick, count - 1)) * board.size;
+  }
 };
 
 // Something stands on a cell when tick % period == residue, and goes to `next`.
@@ -160,9 +164,7 @@ class ClockFace {
   bool is_clear(Cell from, Cell to, unsigned tile) const {
     if (clocks_.opening && tile != kNoTile && clocks_.opening[to] > tick_ + 1) return false;
     for (const Frames& frames : clocks_.frames) {
-      const Tick frame =
-          frames.repeats ? (tick_ + 1) % frames.count : std::min(tick_ + 1, frames.count - 1);
-      if (frames.blocked[frame * board_.size + to]) return false;
+      if (frames.at(tick_ + 1, board_)[to]) return false;
     }
     if (!clocks_.visited.empty() && clocks_.visited[to] && meets_visitor(from, to)) return false;
     return travelled_.empty() || !meets_shifted(board_.point(to));

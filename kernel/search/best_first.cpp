@@ -52,6 +52,7 @@ struct Candidate {
 constexpr Tick kTicksPerChain = 16;
 // With fewer labels, all of them are in the processor's cache.
 constexpr size_t kCachedLabels = 1 << 13;
+constexpr size_t kComparisonsPerState = 16;
 
 // Keys order as the costs do. Most costs that differ only by rounding get the same one.
 uint64_t key_of(double cost) {
@@ -102,7 +103,7 @@ class BestFirst {
     const size_t move_groups = world_.board.exit_groups();
     while (!queue_.empty()) {
       meter_.work(move_groups);
-      if (!best && is_past_its_limit()) return end(Status::kGaveUp);
+      if (!best && is_past_its_limit()) return {.status = Status::kGaveUp, .states = effort()};
       const RadixQueue::Entry entry = queue_.pop();
       if (best && (labels_[best].tiebreak == 0 || entry.key > key_of(most))) break;
       if (const RadixQueue::Entry* upcoming = queue_.upcoming()) fetch(upcoming->item);
@@ -125,9 +126,13 @@ class BestFirst {
   }
 
  private:
+  // In states. Where chains are long, comparing labels takes far longer than making them.
+  size_t effort() const {
+    return std::max(labels_.size() - 1, all_comparisons_ / kComparisonsPerState);
+  }
+
   bool is_past_its_limit() const {
-    const size_t states = labels_.size() - 1;
-    return states > query_.state_limit && !headway_.has_earned(states, world_.board);
+    return effort() > query_.state_limit && !headway_.has_earned(effort(), world_.board);
   }
 
   // Whether any label of a chain can get wherever another can, at some cost.
@@ -318,6 +323,7 @@ class BestFirst {
   // takes the oldest. Both try a label's earlier moves first, which keeps routes straight.
   // Queues [first, last) of the siblings that run from `eldest` to the newest label.
   void enqueue(size_t eldest, size_t first, size_t last) {
+    all_comparisons_ += comparisons_;
     meter_.work(std::exchange(comparisons_, 0) / 8);
     const size_t youngest = labels_.size() - 1;
     const bool guided = guide_.guides() || estimate_.guides();
@@ -366,7 +372,7 @@ class BestFirst {
   Growing<Amount> candidate_amounts_;
   RadixQueue queue_;
   const size_t budgets_ = query_.amounts.size();
-  size_t comparisons_ = 0;
+  size_t comparisons_ = 0, all_comparisons_ = 0;  // the first since the meter was told
 };
 
 }  // namespace

@@ -1,8 +1,7 @@
 // Breadth-first search among moving walls with other rules beside them, 64 cells at a time.
 //
 // Each combination of a mode and budgets is a layer, with a bit for each cell where the walker can
-// be at one tick. A move onto common tiles shifts a whole layer into another. The few cells that
-// are unlike those, such as items, doors and the beats of guards, are entered one by one.
+// be at one tick. A move onto common tiles shifts a whole layer into another; see CommonTiles.
 //
 // As in bit_rows, few ticks are kept, and the route is traced by sweeping near it again.
 #include "search/layered_frames.hpp"
@@ -11,9 +10,7 @@
 #include <deque>
 #include <stdexcept>
 
-#include "board/predecessors.hpp"
-#include "search/reach.hpp"
-#include "search/state_layers.hpp"
+#include "search/common_tiles.hpp"
 #include "support/bit_string.hpp"
 #include "support/widest_vectors.hpp"
 
@@ -21,7 +18,6 @@ namespace rulepath {
 namespace {
 
 constexpr size_t kKeptEvery = 64;      // ticks
-constexpr size_t kRareTiles = 4096;    // a tile on fewer than one in so many cells is rare
 constexpr size_t kWordsPerState = 64;  // take as long as one state of breadth_first among clocks
 
 // The plain loops that compilers vectorise.
@@ -46,7 +42,7 @@ struct Shift {
 
 struct LayerBits {
   BitString now, next;
-  WordRange now_range{}, next_range{};  // no bit is set outside these
+  Range now_range{}, next_range{};  // no bit is set outside these
   std::optional<std::vector<Shift>> shifts{};
 };
 
@@ -56,7 +52,7 @@ class Snapshot {
   Snapshot(const std::deque<LayerBits>& layers, Meter& meter) : words_(meter) {
     meter.charge(layers.size() * sizeof(Part));
     for (const LayerBits& layer : layers) {
-      const WordRange range = layer.now_range.empty() ? WordRange{} : layer.now_range;
+      const Range range = layer.now_range.empty() ? Range{} : layer.now_range;
       parts_.push_back({range, static_cast<int64_t>(words_.size()) - range.first});
       const uint64_t* const words = layer.now.words();
       const auto count = static_cast<size_t>(range.last - range.first);
@@ -72,11 +68,11 @@ class Snapshot {
     return range.holds(cell / 64) && words_.begin()[offset + cell / 64] >> cell % 64 & 1;
   }
 
-  void restore(std::deque<LayerBits>& layers, const WordRange& window) const {
+  void restore(std::deque<LayerBits>& layers, const Range& window) const {
     for (size_t id = 0; id < layers.size(); ++id) {
       LayerBits& layer = layers[id];
       layer.now.clear(layer.now_range);
-      layer.now_range = id < parts_.size() ? parts_[id].range & window : WordRange{};
+      layer.now_range = id < parts_.size() ? parts_[id].range & window : Range{};
       for (int64_t at = layer.now_range.first; at < layer.now_range.last; ++at) {
         layer.now.words()[at] = words_.begin()[parts_[id].offset + at];
       }
@@ -85,7 +81,7 @@ class Snapshot {
 
  private:
   struct Part {
-    WordRange range;
+    Range range;
     int64_t offset;  // from a word of the layer to its copy
   };
 
@@ -103,11 +99,8 @@ class LayeredFrames {
         stepper_(world, query),
         face_(board_, clocks_, false),
         states_(world, query, StateLayers::kNoBudget, meter),
-        predecessors_(board_, cells_to_stand_on(world, query, meter).data(), meter),
-        is_odd_(meter, board_.size),
-        odd_cells_(meter),
+        tiles_(world, query, states_, meter),
         blocked_(meter, board_.size) {
-    find_odd_cells();
     for (const ShiftedLayer& layer : clocks_.shifted) {
       walls_.push_back(cells_where([&](Cell cell) { return layer.tiles[board_.tiles[cell]]; }));
     }
@@ -137,15 +130,11 @@ class LayeredFrames {
     Cell cell;
   };
 
-  static WordRange word_of(Cell cell) { return {cell / 64, cell / 64 + 1}; }
+  static Range word_of(Cell cell) { return {cell / 64, cell / 64 + 1}; }
   size_t effort() const { return words_swept_ / kWordsPerState; }
 
   int64_t delta_of(const Move& move) const {
     return (move.offset[0] * board_.shape[1] + move.offset[1]) * board_.shape[2] + move.offset[2];
-  }
-
-  bool leads_to(size_t move, Cell cell) const {
-    return predecessors_.plane(move / 8)[cell] >> move % 8 & 1;
   }
 
   template <class Test>
@@ -163,34 +152,6 @@ class LayeredFrames {
     return cells;
   }
 
-  void find_odd_cells() {
-    std::array<size_t, kNoTile> counts{};
-    meter_.in_slices(board_.size, [&](size_t first, size_t last) {
-      for (size_t cell = first; cell < last; ++cell) ++counts[board_.tiles[cell]];
-    });
-    for (Cell cell = 0; cell < board_.size; ++cell) {
-      meter_.work();
-      const bool is_patrolled = !clocks_.visited.empty() && clocks_.visited[cell];
-      is_odd_[cell] = is_patrolled || states_.is_singular(cell) ||
-                      counts[board_.tiles[cell]] <= board_.size / kRareTiles;
-      if (is_odd_[cell]) odd_cells_.push_back(cell);
-    }
-    for (size_t move = 0; move < board_.moves.size(); ++move) find_examples(move);
-  }
-
-  // Lists a cell that the move leads to for each common tile.
-  void find_examples(size_t move) {
-    std::vector<Cell>& examples = examples_.emplace_back();
-    TileSet seen{};
-    meter_.in_slices(board_.size, [&](size_t first, size_t last) {
-      for (auto cell = static_cast<Cell>(first); cell < last; ++cell) {
-        if (seen[board_.tiles[cell]] | is_odd_[cell] | !leads_to(move, cell)) continue;
-        seen[board_.tiles[cell]] = 1;
-        examples.push_back(cell);
-      }
-    });
-  }
-
   LayerBits& bits_of(LayerId layer) {
     while (layers_.size() <= layer) {
       layers_.push_back({{meter_, board_.size}, {meter_, board_.size}});
@@ -198,21 +159,12 @@ class LayeredFrames {
     return layers_[layer];
   }
 
-  LayerId layer_after(LayerId layer, size_t index, Cell to) {
-    const Move& move = board_.moves[index];
-    return states_.after(layer, index, to - move.delta, to, board_.tile_entered(move, to)).layer;
-  }
-
   std::vector<Shift> shifts_of(LayerId layer) {
     std::vector<Shift> shifts;
     for (size_t move = 0; move < board_.moves.size(); ++move) {
-      std::map<LayerId, TileSet> tiles_by_outcome;
-      for (const Cell cell : examples_[move]) {
-        tiles_by_outcome[layer_after(layer, move, cell)][board_.tiles[cell]] = 1;
-      }
-      tiles_by_outcome.erase(StateLayers::kBlocked);
-      for (const auto& [into, tiles] : tiles_by_outcome) {
-        shifts.push_back({delta_of(board_.moves[move]), &targets_of(move, tiles), into});
+      for (const CommonTiles::Effect& effect : tiles_.effects(layer, move)) {
+        shifts.push_back(
+            {delta_of(board_.moves[move]), &targets_of(move, effect.tiles), effect.change.layer});
       }
     }
     return shifts;
@@ -221,14 +173,12 @@ class LayeredFrames {
   const BitString& targets_of(size_t move, const TileSet& tiles) {
     if (const auto known = targets_.find({move, tiles}); known != targets_.end())
       return known->second;
-    BitString cells = cells_where([&](Cell cell) {
-      return tiles[board_.tiles[cell]] & !is_odd_[cell] & leads_to(move, cell);
-    });
+    BitString cells = cells_where([&](Cell cell) { return tiles_.is_target(move, tiles, cell); });
     return targets_.emplace(std::pair(move, tiles), std::move(cells)).first->second;
   }
 
   // Makes one action from every state, within a window. False if none is left.
-  bool advance(size_t ticks, const WordRange& window) {
+  bool advance(size_t ticks, const Range& window) {
     const Tick tick = query_.tick + static_cast<Tick>(ticks);
     face_.set(tick);
     for (LayerId id = 0; id < layers_.size(); ++id) {
@@ -237,13 +187,13 @@ class LayeredFrames {
       for (const Shift& shift : *layers_[id].shifts) apply(shift, layers_[id], window);
       enter_odd_cells(id, window);
     }
-    WordRange reached;
+    Range reached;
     for (const LayerBits& layer : layers_) reached = reached | layer.next_range;
     if (!reached.empty()) mark_blocked(tick, reached);
     for (LayerBits& layer : layers_) {
       layer.now.clear(layer.now_range);
       std::swap(layer.now, layer.next);
-      WordRange& range = layer.now_range = std::exchange(layer.next_range, {});
+      Range& range = layer.now_range = std::exchange(layer.next_range, {});
       uint64_t* const words = layer.now.words();
       take_away(words + range.first, blocked_.words() + range.first, range.last - range.first);
       while (!range.empty() && !words[range.first]) ++range.first;
@@ -252,10 +202,10 @@ class LayeredFrames {
     return !reached.empty();
   }
 
-  void apply(const Shift& shift, const LayerBits& from, const WordRange& window) {
+  void apply(const Shift& shift, const LayerBits& from, const Range& window) {
     const int64_t words_back = -shift.delta >> 6;
-    const WordRange range =
-        window & WordRange{from.now_range.first - words_back - 1, from.now_range.last - words_back};
+    const Range range =
+        window & Range{from.now_range.first - words_back - 1, from.now_range.last - words_back};
     if (range.empty()) return;
     LayerBits& into = bits_of(shift.into);
     add_shifted(into.next.words() + range.first, from.now.words() + (range.first + words_back),
@@ -269,11 +219,12 @@ class LayeredFrames {
     meter_.work(1 + words / 16);
   }
 
-  void enter_odd_cells(LayerId layer, const WordRange& window) {
-    count_words(8 * odd_cells_.size() * board_.moves.size());
-    for (const Cell to : odd_cells_) {
+  void enter_odd_cells(LayerId layer, const Range& window) {
+    count_words(8 * tiles_.odd_cells().size() * board_.moves.size());
+    for (const Cell to : tiles_.odd_cells()) {
       for (size_t move = 0; window.holds(to / 64) && move < board_.moves.size(); ++move) {
-        if (!leads_to(move, to) || !layers_[layer].now[to - board_.moves[move].delta]) continue;
+        if (!tiles_.leads_to(move, to) || !layers_[layer].now[to - board_.moves[move].delta])
+          continue;
         const LayerId after = enter(layer, move, to);
         if (after == StateLayers::kBlocked) continue;
         LayerBits& into = bits_of(after);
@@ -286,12 +237,14 @@ class LayeredFrames {
   // The layer after one step, at the tick that `face_` is set to.
   LayerId enter(LayerId layer, size_t index, Cell to) {
     const Move& move = board_.moves[index];
-    const bool allowed = face_.allows(to - move.delta, to, board_.tile_entered(move, to));
-    return allowed ? layer_after(layer, index, to) : StateLayers::kBlocked;
+    const Cell from = to - move.delta;
+    const unsigned tile = board_.tile_entered(move, to);
+    if (!face_.allows(from, to, tile)) return StateLayers::kBlocked;
+    return states_.after(layer, index, from, to, tile).layer;
   }
 
   // The cells on which an action that starts at `tick` may not end; see ClockFace.
-  void mark_blocked(Tick tick, const WordRange& range) {
+  void mark_blocked(Tick tick, const Range& range) {
     blocked_.clear(range);
     const int64_t cols = board_.shape[2];
     const int64_t last_line = (std::min<int64_t>(64 * range.last, board_.size) - 1) / cols;
@@ -337,7 +290,7 @@ class LayeredFrames {
       const size_t first = (kept_.size() - 1) * kKeptEvery;
       const auto within_reach = [&](size_t since) {
         const int64_t reach = longest * static_cast<int64_t>(ticks - since) / 64 + 1;
-        return everywhere_ & WordRange{place.cell / 64 - reach, place.cell / 64 + reach + 1};
+        return everywhere_ & Range{place.cell / 64 - reach, place.cell / 64 + reach + 1};
       };
       std::deque<Snapshot> between;
       kept_.back().restore(layers_, within_reach(first));
@@ -358,7 +311,7 @@ class LayeredFrames {
   MoveIndex step_back(Place& place, const Snapshot& before) {
     for (size_t move = 0; move < board_.moves.size(); ++move) {
       const Cell from = place.cell - board_.moves[move].delta;
-      for (LayerId id = 0; leads_to(move, place.cell) && id < before.layers(); ++id) {
+      for (LayerId id = 0; tiles_.leads_to(move, place.cell) && id < before.layers(); ++id) {
         if (!before.has(id, from) || enter(id, move, place.cell) != place.layer) continue;
         place = {id, from};
         return static_cast<MoveIndex>(move);
@@ -371,14 +324,11 @@ class LayeredFrames {
   const Clocks& clocks_;
   const Query& query_;
   Meter& meter_;
-  const WordRange everywhere_{0, (int64_t{board_.size} + 63) / 64};
+  const Range everywhere_{0, (int64_t{board_.size} + 63) / 64};
   Stepper stepper_;
   ClockFace face_;
   StateLayers states_;
-  Predecessors predecessors_;
-  Zeroed<uint8_t> is_odd_;
-  Growing<Cell> odd_cells_;
-  std::vector<std::vector<Cell>> examples_;                  // by move
+  CommonTiles tiles_;
   std::map<std::pair<size_t, TileSet>, BitString> targets_;  // by move and tiles
   std::vector<BitString> walls_;                             // of each shifted layer, at tick 0
   BitString blocked_;

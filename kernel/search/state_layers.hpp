@@ -15,11 +15,13 @@ struct TooManyLayers {};
 class StateLayers {
  public:
   static constexpr LayerId kBlocked = 0, kFirst = 1;  // the query's state is in the first
-  static constexpr size_t kNoBudget = ~size_t{0};
+  static constexpr size_t kNoBudget = ~size_t{0}, kMostLayers = 256;
 
   struct Change {
     double extra_cost = 0;
     LayerId layer = kUnknown;
+
+    bool operator==(const Change&) const = default;
   };
 
   // The caller keeps count of the budget `apart`. There must be no forced moves.
@@ -38,6 +40,7 @@ class StateLayers {
 
   size_t size() const { return layers_.size(); }
   Mode mode(LayerId layer) const { return layers_[layer].state.first; }
+  const std::vector<Amount>& amounts(LayerId layer) const { return layers_[layer].state.second; }
   // The tiebreak of the first route to the layer. Where budgets count it, every route has that.
   size_t tiebreak(LayerId layer) const { return layers_[layer].tiebreak; }
 
@@ -57,7 +60,6 @@ class StateLayers {
 
  private:
   static constexpr LayerId kUnknown = 0xffff;
-  static constexpr size_t kMostLayers = 256;
 
   using State = std::pair<Mode, std::vector<Amount>>;
 

@@ -1,386 +1,477 @@
-// The cost of every cell at each tick in turn, for uneven costs among walls that move everywhere.
+// The cost of every state at each tick in turn, for problems in which the tick matters everywhere.
 //
-// There nearly every (cell, tick) matters, so plain arrays beat a queue: a tick's costs are the
-// least of the last tick's, shifted by each move. A cell is dropped if even the bare board could
-// not finish from it more cheaply than a known route. A first sweep finds such a route quickly,
-// by keeping only the cells that look nearly the best (a beam).
+// Among moving walls or under a deadline nearly every (cell, tick) is of use, so plain arrays beat
+// a queue: a tick's costs are the least of the last tick's, shifted by each move (Bellman-Ford).
+// Each combination of a mode and budgets is a layer of those arrays.
 //
-// For a field, the known routes are those to every cell (see Ceilings). If some cell stays out of
-// reach, the sweep ends when a whole period of the clocks has lowered no cost.
+// A state is dropped if its bound shows that it cannot beat a known route. A first sweep finds such
+// a route quickly, by keeping only the states that look nearly the best (a beam). For a field, the
+// known routes are those to every cell (see Ceilings). Where cells never open again, a state is
+// also dropped unless it is cheaper than at every earlier tick.
+//
+// Few ticks are kept, and the route is traced by sweeping near it again.
 #include "search/tick_sweep.hpp"
 
-#include <bit>
 #include <cmath>
+#include <stdexcept>
 
 #include "bounds/ceilings.hpp"
-#include "support/tolerance.hpp"
+#include "search/blocked_cells.hpp"
+#include "search/chunk_loops.hpp"
+#include "search/line_moves.hpp"
 #include "support/widest_vectors.hpp"
 
 namespace rulepath {
 namespace {
 
-constexpr double kBeamInSteps = 8;
-constexpr int64_t kVectorCells = 32;
-constexpr size_t kCellsPerState = 8;  // take as long as one state of breadth_first
-constexpr Tick kFewestTicksBetweenChecks = 32;
+constexpr std::array kBeamsInSteps{8.0, 64.0};
+constexpr size_t kCellsPerState = 32;  // take as long as one state of breadth_first
+constexpr Tick kKeptEvery = 32;
+// Floats hold every whole number up to four times this.
+constexpr double kLargeFloat = 0x1p22;
+
+struct NeedsDoubles {};
 
 // A sweep longer than this may be going round for ever.
 Tick most_ticks(const Board& board) {
   return 16 * (board.shape[0] + board.shape[1] + board.shape[2]);
 }
 
-// Whether every cost in a sweep is a whole number that a float holds exactly.
-bool floats_are_exact(const Board& board, const Query& query) {
-  if (board.costs && board.costs.format != 'B') return false;
-  const auto is_whole_below = [](double cost, double most) {
-    return cost == std::floor(cost) && cost < most;
-  };
-  const double most_per_move =
-      0x1p23 / static_cast<double>(most_ticks(board)) / (board.costs ? 255 : 1);
-  const auto end_fits = [&](double cost) { return is_whole_below(cost, 0x1p22); };
-  return std::ranges::all_of(
-             board.moves,
-             [&](const Move& move) { return is_whole_below(move.cost, most_per_move); }) &&
+bool is_whole_below(double cost, double most) { return cost == std::floor(cost) && cost < most; }
+
+// Whether the sums of so many steps stay whole numbers that a float holds exactly.
+bool floats_hold(double step, const Board& board) {
+  return is_whole_below(step, kLargeFloat / static_cast<double>(most_ticks(board)));
+}
+
+// The moves' own costs are checked as they are met.
+bool floats_may_do(const Board& board, const Query& query) {
+  const auto end_fits = [](double cost) { return is_whole_below(cost, kLargeFloat / 2); };
+  return (!board.costs || board.costs.format == 'B') &&
          std::ranges::all_of(query.start_costs, end_fits) &&
          std::ranges::all_of(query.goal_costs, end_fits);
+}
+
+// A budget that is no more than a last tick, or kNoBudget.
+size_t deadline_budget(const World& world, const Query& query) {
+  const auto by_every_move = [&](const Consumption& counted) {
+    return std::ranges::count(std::span(counted.by_move).first(world.board.moves.size()), 0) == 0;
+  };
+  for (size_t i = 0; i < query.amounts.size() && !by_every_move(world.tiebreak); ++i) {
+    const Budget& budget = world.budgets[i];
+    const bool by_tiles =
+        budget.refills || std::ranges::max(budget.spend.by_tile) || std::ranges::max(budget.price);
+    if (by_every_move(budget.spend) && !by_tiles) return i;
+  }
+  return StateLayers::kNoBudget;
 }
 
 // A vector holds twice as many floats as doubles.
 template <class Cost>
 class TickSweep {
-  // Costs are compared by their bits, which order as the numbers do.
-  using Bits = std::conditional_t<sizeof(Cost) == 4, int32_t, int64_t>;
-  static constexpr Cost kNone = std::numeric_limits<Cost>::infinity();
+  using Lines = CostLines<Cost>;
+  using Line = Lines::Line;
+  using Snapshot = Lines::Snapshot;
+  static constexpr Cost kNone = Lines::kNone;
+  static constexpr bool kIsWhole = sizeof(Cost) < sizeof(double);
 
  public:
   TickSweep(const World& world, const Query& query, Meter& meter)
       : world_(world),
         board_(world.board),
-        clocks_(world.clocks),
         query_(query),
         meter_(meter),
-        cols_(board_.shape[2]),
-        lines_(board_.size / cols_),
-        search_(world, query, bare_, nullptr, meter),
-        to_goal_(meter),
-        terrain_(meter),
-        now_(meter),
-        next_(meter),
-        a_period_ago_(meter),
-        log_(meter),
-        runs_(meter),
-        least_(meter, static_cast<size_t>(cols_)),
-        by_move_(meter, static_cast<size_t>(cols_)),
-        entries_(meter, static_cast<size_t>(cols_)),
-        blocked_(meter, static_cast<size_t>(cols_)) {
-    search_.begin();
-    for (const Cell goal : query.goals) search_.add_target(goal, 0, query.goal_cost(goal));
-    const PerCell<double> to_goal = search_.finish().costs;
-    for (Cell cell = 0; cell < board_.size; ++cell) {
-      meter.work();
-      to_goal_.push_back(query.field ? 0 : static_cast<Cost>(to_goal[cell]));
-      terrain_.push_back(
-          board_.costs && search_.is_usable(cell) ? static_cast<Cost>(board_.costs[cell]) : 1);
-    }
-    for (const ShiftedLayer& layer : clocks_.shifted) {
-      uint8_t* const walls = walls_.emplace_back(meter, board_.size).data();
-      meter.in_slices(board_.size, [&](size_t first, size_t last) {
-        std::transform(board_.tiles + first, board_.tiles + last, walls + first,
-                       [&](uint8_t tile) { return layer.tiles[tile]; });
-      });
+        stepper_(world, query),
+        face_(board_, world.clocks, false),
+        deadline_(deadline_budget(world, query)),
+        layers_(world, query, deadline_, meter),
+        guide_(query, meter),
+        moves_(world, query, layers_, guide_, meter),
+        blocked_(world, moves_.tiles().is_odd(), moves_.width(), meter),
+        lines_(board_, moves_.reach(), meter),
+        terrain_(meter, static_cast<size_t>(everywhere_.lines.last) * moves_.width()) {
+    for (Cell cell = 0, line = 0; cell < board_.size; ++line) {
+      meter.work(1 + moves_.width() / 16);
+      Cost* const out = &terrain_[line * moves_.width()];
+      for (int64_t col = 0; col < cols_; ++col, ++cell) {
+        out[col] = static_cast<Cost>(board_.costs ? board_.costs[cell] : 1);
+      }
     }
   }
 
   Outcome run() {
-    const Cell start = query_.starts[0];
-    const auto sides = static_cast<double>(board_.shape[0] + board_.shape[1] + cols_);
-    const double step =
-        std::max(to_goal_[start] / sides, board_.moves[0].cost * board_.lowest_cost);
-    const bool done = (query_.field || sweep(kBeamInSteps * step)) && sweep(kInfinity);
-    best_.status = done ? best_.status : Status::kGaveUp;
-    best_.states = cells_swept_ / kCellsPerState;
-    return best_;
+    Outcome outcome = query_.field ? find_field() : find_route();
+    outcome.states = effort();
+    return outcome;
   }
 
  private:
-  // The columns [first, last) of a line, outside which no cell has a cost.
-  struct Run {
-    int64_t first = 0, last = 0;
-    size_t logged = 0;  // where its moves begin in the log
-
-    bool empty() const { return first >= last; }
+  struct Place {
+    LayerId layer;
+    Cell cell;
   };
+
+  struct Arrival {
+    double cost = kInfinity;
+    Tick ticks = 0;
+    Place place{};
+  };
+
+  size_t effort() const { return cells_swept_ / kCellsPerState; }
+
+  void count(size_t cells) {
+    cells_swept_ += cells + kChunk;
+    meter_.work(1 + cells / 64);
+  }
+
+  Outcome find_field() {
+    return {.status = sweep(kInfinity) ? Status::kExhausted : Status::kGaveUp};
+  }
+
+  Outcome find_route() {
+    const auto sides = static_cast<double>(board_.shape[0] + board_.shape[1] + cols_);
+    const double step = std::max(outlook(query_.starts[0], StateLayers::kFirst) / sides,
+                                 board_.moves[0].cost * board_.lowest_cost);
+    for (const double steps : kBeamsInSteps) {
+      if (best_.cost == kInfinity && !sweep(steps * step)) return {.status = Status::kGaveUp};
+    }
+    // The beam kept no ticks, so its route must be found again.
+    const double in_beam = std::exchange(best_, {}).cost;
+    known_ = just_above(in_beam);
+    if (!sweep(kInfinity) || best_.cost > known_ + 1) return {.status = Status::kGaveUp};
+    return best_.cost < kInfinity ? trace() : Outcome{};
+  }
+
+  // Bounds with prices are off by a little.
+  static double just_above(double cost) {
+    return kIsWhole ? cost + 1 : std::nextafter(cost * (1 + 0x1p-28), kInfinity);
+  }
 
   // False if it gave up.
   bool sweep(double beam) {
-    const auto lines = static_cast<size_t>(lines_);
-    for (Growing<Cost>* frame : {&now_, &next_}) {
-      frame->clear();
-      frame->append(board_.size, kNone);
-    }
-    log_.clear();
-    runs_.clear();
-    runs_.append(2 * lines, {});  // for the tick before the first, too
-    for (size_t i = 0; i < query_.starts.size(); ++i) {
-      now_[query_.starts[i]] = static_cast<Cost>(query_.start_cost(i));
-      runs_[lines + query_.starts[i] / static_cast<size_t>(cols_)] = {0, cols_};
-    }
-    for (Tick ticks = 0; ticks < most_ticks(board_); ++ticks) {
-      query_.field ? note_costs() : note_arrivals(ticks);
-      if (query_.field && only_repeats(ticks)) return true;
-      if (cells_swept_ / kCellsPerState > query_.state_limit) return false;
-      const double most = ticks ? std::min(known_, lowest_bound_ + beam) : known_;
-      const auto limit = static_cast<Cost>(sizeof(Cost) < sizeof(most) ? std::ceil(most) : most);
-      lowest_bound_ = kNone;
-      runs_.append(lines, {});
-      ways_.clear();
-      for (const Tick tick : {query_.tick + ticks, query_.tick + ticks + 1}) {
-        for (const ShiftedLayer& layer : clocks_.shifted) ways_.push_back(layer.travel(tick));
+    const Tick last = deadline_ < query_.amounts.size() ? query_.amounts[deadline_] : -1;
+    std::optional<Snapshot> a_period_ago;
+    begin();
+    for (Tick ticks = 0; ticks < most_ticks(board_) && effort() <= query_.state_limit; ++ticks) {
+      for (const Line* line : lines_.live()) {
+        query_.field ? note_costs(*line) : note_arrivals(*line, ticks);
       }
-      meter_.work(lines / 16);
-      for (int64_t line = 0; line < lines_; ++line) advance(line, query_.tick + ticks, limit);
-      if (lowest_bound_ == kInfinity) return true;
-      now_.swap(next_);
+      if (lines_.live().empty() || ticks == last || only_repeats(ticks, a_period_ago)) return true;
+      if (query_.field) {
+        lower_ceilings();
+      } else if (beam == kInfinity && ticks % kKeptEvery == 0) {
+        kept_.emplace_back(lines_, meter_);
+      }
+      advance(ticks, everywhere_, ticks ? std::min(known_, lowest_bound_ + beam) : known_);
     }
     return false;
   }
 
-  Run& run_of(int64_t line, int64_t ticks_ago) {
-    return *(runs_.end() - (ticks_ago + 1) * lines_ + line);
+  void begin() {
+    lines_.spend([](Line&) {});
+    lines_.forget_lowest();
+    for (size_t i = 0; i < query_.starts.size(); ++i) {
+      meter_.work();
+      const Cell start = query_.starts[i];
+      lines_.offer_one(StateLayers::kFirst, start / cols_, start % cols_,
+                       static_cast<Cost>(query_.start_cost(i)));
+    }
+    lines_.turn([&](Line& line) { return line.offered & everywhere_.cols; });
   }
 
-  int64_t lines_crossed(const Move& move) const {
-    return move.offset[0] * board_.shape[1] + move.offset[1];
+  // Makes one action from every state, into a window. It keeps the bounds below `most`.
+  void advance(Tick ticks, const Window& window, double most) {
+    face_.set(query_.tick + ticks);
+    blocked_.set(query_.tick + ticks);
+    lines_.spend([&](Line& line) {
+      offer_shifts(line, window);
+      offer_singles(line);
+    });
+    const auto limit = static_cast<Cost>(kIsWhole ? std::ceil(most) : most);
+    lowest_bound_ = kNone;
+    lines_.turn([&](Line& line) {
+      find_bounds(line);
+      return sift(line, blocked_.along(line.number, line.offered), limit);
+    });
   }
 
-  // The part of a line that a move reaches from the last tick's costs.
-  Run reach(int64_t line, const Move& move) {
-    const int64_t source = line - lines_crossed(move);
-    if (source < 0 || source >= lines_) return {};
-    const Run& from = run_of(source, 1);
-    return {std::max<int64_t>(from.first + move.offset[2], 0),
-            std::min(from.last + move.offset[2], cols_)};
+  RULEPATH_WIDEST_VECTORS void offer_chunks(Cost* out, const Cost* from, size_t base, Range cols,
+                                            const LineMoves::Shift& shift) {
+    const Cost* const terrain = &terrain_[base];
+    const int8_t* const closed = shift.closed + base;
+    const auto per_terrain = static_cast<Cost>(shift.cost_per_terrain);
+    const auto fixed = static_cast<Cost>(shift.fixed_cost);
+    for (int64_t at = cols.first; at < cols.last; at += kChunk) {
+      offer_chunk(out + at, from + at, terrain + at, closed + at, per_terrain, fixed);
+    }
   }
 
-  RULEPATH_WIDEST_VECTORS void advance(int64_t line, Tick tick, Cost limit) {
-    const int64_t base = line * cols_;
-    Cost* const out = next_.begin() + base;
-    std::fill(out + run_of(line, 2).first, out + run_of(line, 2).last, kNone);
-    Run run{cols_, 0};
-    for (const Move& move : board_.moves) {
-      if (const Run part = reach(line, move); !part.empty()) {
-        run = {std::min(run.first, part.first), std::max(run.last, part.last)};
+  void offer_shifts(const Line& from, const Window& window) {
+    const bool is_new = !std::exchange(is_checked_[from.layer], true);
+    for (const LineMoves::Shift& shift : moves_.shifts_from(from.layer)) {
+      if (is_new) check_step(shift.cost_per_terrain, shift.fixed_cost);
+      const int64_t line = from.number + shift.lines;
+      const Range cols = (from.live + shift.cols) & window.cols;
+      if (cols.empty() || !window.lines.holds(line) || face_.shuts(shift.tile)) continue;
+      offer_chunks(lines_.offer_to(shift.into, line, cols).next, from.now - shift.cols,
+                   static_cast<size_t>(line) * moves_.width(), whole_chunks(cols), shift);
+    }
+  }
+
+  void offer_singles(const Line& from) {
+    const std::span<const LineMoves::Single> singles = moves_.singles_from(from.number);
+    if (!singles.empty()) count(4 * singles.size());
+    for (const LineMoves::Single& step : singles) {
+      const Cost so_far = from.now[step.from - from.number * cols_];
+      if (so_far == kNone) continue;
+      const auto [cost, into] = make(from.layer, step);
+      if (into != StateLayers::kBlocked) {
+        lines_.offer_one(into, step.to / cols_, step.to % cols_, so_far + cost);
       }
     }
-    if (run.empty()) return;
-    // Whole vectors are much quicker than the cells left over.
-    const int64_t width = (run.last - run.first + kVectorCells - 1) / kVectorCells * kVectorCells;
-    run.last = std::min(run.first + width, cols_);
-    run.first = std::max<int64_t>(run.last - width, 0);
-    meter_.work(1 + static_cast<size_t>(run.last - run.first) / 16);
-    cells_swept_ += static_cast<size_t>(run.last - run.first) + kCellsPerState;
-    std::fill(least_.data() + run.first, least_.data() + run.last, kNone);
-    for (size_t index = 0; index < board_.moves.size(); ++index) {
-      if (index % 8 == 0) widen_entries(base, run, index / 8, tick);
-      offer(line, run, index);
-    }
-    mark_blocked(line, run, tick);
-    keep_promising(base, run, limit);
-    while (!run.empty() && out[run.first] == kInfinity) ++run.first;
-    while (!run.empty() && out[run.last - 1] == kInfinity) --run.last;
-    run.logged = log_.size();
-    run_of(line, 0) = run;
-    if (query_.field) return;
-    MoveIndex* const moves = log_.room_for(static_cast<size_t>(run.last - run.first) + 1);
-    log_.set_end(std::transform(by_move_.data() + run.first, by_move_.data() + run.last, moves,
-                                [](Bits index) { return static_cast<MoveIndex>(index); }));
   }
 
-  // The loops below are kept this plain so that compilers vectorise them.
-
-  // Bytes beside wider numbers would slow the loop of each move.
-  void widen_entries(int64_t base, const Run& run, size_t group, Tick tick) {
-    const uint8_t* __restrict bytes = search_.predecessors().plane(group) + base;
-    Bits* __restrict entries = entries_.data();
-    for (int64_t i = run.first, last = run.last; i < last; ++i) entries[i] = bytes[i];
-    if (!clocks_.opening) return;
-    // The walker may stay on a start that is not open yet.
-    Bits on_the_spot = 0;
-    for (size_t move = 8 * group; move < std::min(8 * group + 8, board_.moves.size()); ++move) {
-      on_the_spot |= Bits{!board_.moves[move].enters()} << move % 8;
+  // The cost of a step and the layer after it, at the tick that `face_` is set to.
+  std::pair<Cost, LayerId> make(LayerId layer, const LineMoves::Single& step) {
+    const Move& move = board_.moves[step.move];
+    count(4 * kChunk);
+    if (!face_.allows(step.from, step.to, board_.tile_entered(move, step.to))) {
+      return {kNone, StateLayers::kBlocked};
     }
-    const auto* __restrict opening = clocks_.opening + base;
-    for (int64_t i = run.first, last = run.last; i < last; ++i) {
-      entries[i] &= on_the_spot | -Bits{opening[i] <= tick + 1};
+    const auto [extra_cost, into] = moves_.after(layer, step);
+    check_step(move.cost, extra_cost);
+    return {static_cast<Cost>(board_.step_cost(move, step.to) + extra_cost), into};
+  }
+
+  void check_step(double per_terrain, double fixed) const {
+    if (kIsWhole && !(floats_hold(per_terrain, board_) && floats_hold(fixed, board_) &&
+                      floats_hold(per_terrain * (board_.costs ? 255 : 1), board_))) {
+      throw NeedsDoubles{};
     }
   }
 
-  void offer(int64_t line, const Run& run, size_t index) {
-    const Move& move = board_.moves[index];
-    if (reach(line, move).empty()) return;
-    const Run part{std::max(run.first, move.offset[2]), std::min(run.last, cols_ + move.offset[2])};
-    const int64_t to = line * cols_ + part.first, count = part.last - part.first;
-    const Cost* __restrict from =
-        now_.begin() + (to - lines_crossed(move) * cols_ - move.offset[2]);
-    const Cost* __restrict terrain = terrain_.begin() + to;
-    const Bits* __restrict entries = entries_.data() + part.first;
-    Cost* __restrict least = least_.data() + part.first;
-    Bits* __restrict by_move = by_move_.data() + part.first;
-    const auto per_terrain = static_cast<Cost>(move.enters() ? move.cost : 0);
-    const auto fixed = static_cast<Cost>(move.enters() ? 0 : move.cost);
-    const Bits bit = 1 << index % 8;
-    for (int64_t i = 0; i < count; ++i) {
-      const Cost cost = from[i] + (per_terrain * terrain[i] + fixed);
-      const Bits offered = std::bit_cast<Bits>(cost), known = std::bit_cast<Bits>(least[i]);
-      const Bits better = -Bits{offered < known} & -Bits{(entries[i] & bit) != 0};
-      least[i] = std::bit_cast<Cost>(known ^ ((known ^ offered) & better));
-      by_move[i] ^= (by_move[i] ^ static_cast<Bits>(index)) & better;
+  RULEPATH_WIDEST_VECTORS Range sift(Line& line, const uint8_t* blocked, Cost limit) {
+    count(line.offered.size());
+    Range live;
+    for (int64_t at = line.offered.first; at < line.offered.last; at += kChunk) {
+      if (earlier_is_better_) keep_cheaper(line.next + at, line.lowest + at);
+      const Cost lowest = keep_promising(line.next + at, line.to_goal + at, blocked + at, limit);
+      lowest_bound_ = std::min(lowest_bound_, lowest);
+      if (lowest < kNone) live = {live.empty() ? at : live.first, at + kChunk};
     }
+    // Then most shifts need no further chunk.
+    for (int64_t i = 0; i < moves_.reach() && !live.empty(); ++i) {
+      live.first += line.next[live.first] == kNone;
+      live.last -= line.next[live.last - 1] == kNone;
+    }
+    return live;
   }
 
-  void keep_promising(int64_t base, const Run& run, Cost limit) {
-    constexpr auto kNoBits = std::bit_cast<Bits>(kNone);
-    const Cost* __restrict least = least_.data();
-    const Cost* __restrict to_goal = to_goal_.begin() + base;
-    const uint8_t* __restrict blocked = blocked_.data();
-    Cost* __restrict out = next_.begin() + base;
-    const auto most = std::bit_cast<Bits>(limit);
-    auto lowest = std::bit_cast<Bits>(lowest_bound_);
-    for (int64_t i = run.first, last = run.last; i < last; ++i) {
-      const auto bound = std::bit_cast<Bits>(least[i] + to_goal[i]);
-      const Bits kept = -Bits{bound < most} & -Bits{blocked[i] == 0};
-      out[i] = std::bit_cast<Cost>(kNoBits ^ ((kNoBits ^ std::bit_cast<Bits>(least[i])) & kept));
-      lowest = std::min(lowest, kNoBits ^ ((kNoBits ^ bound) & kept));
-    }
-    lowest_bound_ = std::bit_cast<Cost>(lowest);
+  double outlook(Cell cell, LayerId layer) const {
+    if (query_.field) return ceilings_ ? ceilings_->below_top(cell) : 0;
+    return guide_(cell, layers_.mode(layer), layers_.amounts(layer).data(), 0).cost;
   }
 
-  void block(const uint8_t* __restrict cells, int64_t first, int64_t last) {
-    uint8_t* __restrict blocked = blocked_.data() + first;
-    for (int64_t i = 0; i < last - first; ++i) blocked[i] |= cells[i];
-  }
-
-  // The cells of a run on which an action that starts at `tick` may not end; see ClockFace.
-  void mark_blocked(int64_t line, const Run& run, Tick tick) {
-    const int64_t base = line * cols_;
-    std::fill(blocked_.data() + run.first, blocked_.data() + run.last, uint8_t{0});
-    for (int64_t i = run.first; !clocks_.closing.empty() && i < run.last; ++i) {
-      blocked_.data()[i] = clocks_.closing.data()[base + i] <= tick + 1;
-    }
-    for (const Frames& frames : clocks_.frames) {
-      const Tick frame =
-          frames.repeats ? (tick + 1) % frames.count : std::min(tick + 1, frames.count - 1);
-      block(frames.blocked + frame * board_.size + base + run.first, run.first, run.last);
-    }
-    for (size_t number = 0; number < walls_.size(); ++number) {
-      block_shifted(number, line, run, ways_[number + walls_.size()]);
-      if (clocks_.shifted[number].also_before) block_shifted(number, line, run, ways_[number]);
-    }
-  }
-
-  void block_shifted(size_t number, int64_t line, const Run& run, const Point& way) {
-    const auto block_run = [&](int64_t first, int64_t last, int64_t source) {
-      const int64_t from = std::max(first, run.first), to = std::min(last, run.last);
-      if (from < to) block(walls_[number].data() + (source + from - first), from, to);
-    };
-    clocks_.shifted[number].each_run_over(board_, line, way, block_run);
-  }
-
-  RULEPATH_WIDEST_VECTORS void note_costs() {
-    for (int64_t line = 0; line < lines_; ++line) {
-      const Cost* __restrict costs = now_.begin() + line * cols_;
-      double* __restrict field = query_.field + line * cols_;
-      for (int64_t i = run_of(line, 0).first, last = run_of(line, 0).last; i < last; ++i) {
-        const double cost = costs[i];
-        field[i] = cost < field[i] ? cost : field[i];
+  // Most of a layer is never reached, so its bounds are looked up when needed.
+  void find_bounds(Line& line) {
+    const Range had = line.bounded.empty() ? Range{} + line.offered.first : line.bounded;
+    line.bounded = had | line.offered;
+    for (const Range added :
+         {Range{line.bounded.first, had.first}, Range{had.last, line.bounded.last}}) {
+      if (!added.empty()) count(16 * added.size());
+      for (int64_t col = added.first; col < std::min(added.last, cols_); ++col) {
+        const double cost = outlook(static_cast<Cell>(line.number * cols_ + col), line.layer);
+        const bool rounds = kIsWhole && cost < kInfinity;
+        line.to_goal[col] =
+            static_cast<Cost>(rounds ? std::floor(std::min(cost, kLargeFloat)) : cost);
       }
     }
-    if (cells_swept_ >= next_ceilings_) lower_ceilings();
+  }
+
+  RULEPATH_WIDEST_VECTORS void note_costs(const Line& line) {
+    const Cost* __restrict costs = line.now;
+    double* __restrict field = query_.field + line.number * cols_;
+    for (int64_t i = line.live.first, last = std::min(line.live.last, cols_); i < last; ++i) {
+      const double cost = costs[i];
+      field[i] = cost < field[i] ? cost : field[i];
+    }
   }
 
   // That takes as long as some ticks over the whole map, so it is done ever more seldom.
   void lower_ceilings() {
+    if (cells_swept_ < next_ceilings_) return;
     next_ceilings_ = cells_swept_ + cells_swept_ / 2 + size_t{64} * board_.size;
     if (!query_.field_has_all_cells && !CellsToReach(world_, query_, meter_).none_left()) return;
-    const Ceilings ceilings(world_, query_, meter_);
-    meter_.refund(board_.size * CostField::kBytesPerState);  // they are not kept
-    constexpr bool kIsWhole = sizeof(Cost) < sizeof(double);
-    if (kIsWhole && ceilings.top() >= 0x1p23) return;
-    known_ = ceilings.top() + (kIsWhole ? 0 : tie_margin(ceilings.top()));
-    for (Cell cell = 0; cell < board_.size; ++cell) {
-      meter_.work();
-      to_goal_[cell] = static_cast<Cost>(ceilings.below_top(cell));
+    if (ceilings_) meter_.refund(board_.size * CostField::kBytesPerState);
+    const double top = ceilings_.emplace(world_, query_, meter_).top();
+    if (kIsWhole && top >= kLargeFloat) throw NeedsDoubles{};
+    known_ = top + (kIsWhole ? 0 : tie_margin(top));
+    lines_.forget_bounds();
+  }
+
+  // True once no state costs less than it did some whole periods ago, so that costs fall no more.
+  bool only_repeats(Tick ticks, std::optional<Snapshot>& before) {
+    const Tick period = face_.period(), gap = (kKeptEvery + period - 1) / period * period;
+    if (earlier_is_better_ || query_.tick + ticks < face_.horizon() || ticks % gap) return false;
+    int64_t cheaper = 0;
+    for (const Line* line : lines_.live()) {
+      count(line->live.size());
+      const auto is_reached = [](Cost cost) { return cost < kNone; };
+      cheaper +=
+          std::count_if(line->now + line->live.first, line->now + line->live.last, is_reached);
+    }
+    for (size_t i = 0; before && i < before->parts().size(); ++i) {
+      const auto& part = before->parts()[i];
+      count(part.cols.size());
+      for (int64_t col = part.cols.first; col < part.cols.last; ++col) {
+        const Cost cost = part.line->now[col];
+        cheaper -= (cost < kNone) & (before->at(part, col) <= cost);
+      }
+    }
+    before.emplace(lines_, meter_);
+    return cheaper == 0;
+  }
+
+  void note_arrivals(const Line& line, Tick ticks) {
+    const int64_t base = line.number * cols_;
+    const auto note = [&](int64_t cell) {
+      const auto goal = static_cast<Cell>(cell);
+      const double cost = line.now[cell - base] + query_.goal_cost(goal), margin = tie_margin(cost);
+      const size_t tiebreak = layers_.tiebreak(line.layer);
+      const bool ties_better = cost <= best_.cost + margin && cost < kInfinity &&
+                               tiebreak < layers_.tiebreak(best_.place.layer);
+      if (!(cost < best_.cost - margin || ties_better)) return;
+      if (!stepper_.is_goal(goal, layers_.mode(line.layer))) return;
+      best_ = {cost, ticks, {line.layer, goal}};
+      known_ = std::min(known_, tiebreak ? just_above(cost) : cost - margin);
+    };
+    const Range cells = (line.live & everywhere_.cols) + base;
+    if (query_.goal_kind == GoalKind::kAnywhere) {
+      count(4 * cells.size());
+      note(std::min_element(line.now + line.live.first, line.now + line.live.last) - line.now +
+           base);
+    }
+    auto goal = std::ranges::lower_bound(query_.goals, cells.first);
+    for (; goal != query_.goals.end() && *goal < cells.last; ++goal) {
+      count(0);
+      note(*goal);
     }
   }
 
-  // True once no cell costs less than it did some whole periods ago, so that costs fall no more.
-  bool only_repeats(Tick ticks) {
-    const Tick period = clocks_.period;
-    const Tick gap = (kFewestTicksBetweenChecks + period - 1) / period * period;
-    if (query_.tick + ticks < clocks_.horizon || ticks % gap) return false;
-    bool repeats = !a_period_ago_.empty();
-    if (!repeats) a_period_ago_.append(board_.size, kNone);
-    meter_.in_slices(board_.size, [&](size_t first, size_t last) {
-      for (size_t cell = first; cell < last; ++cell) {
-        repeats &= std::exchange(a_period_ago_[cell], now_[cell]) <= now_[cell];
+  Outcome trace() {
+    auto [cost, ticks, place] = best_;
+    Outcome outcome{.status = Status::kFound, .cost = cost};
+    outcome.moves.resize(static_cast<size_t>(ticks));
+    earlier_is_better_ = false;
+    for (; !kept_.empty(); kept_.pop_back()) {
+      const Tick first = static_cast<Tick>(kept_.size() - 1) * kKeptEvery;
+      if (first >= ticks) continue;
+      std::deque<Snapshot> between = sweep_again(first, ticks, place.cell);
+      for (; ticks > first; between.pop_back()) {
+        face_.set(query_.tick + --ticks);
+        outcome.moves[static_cast<size_t>(ticks)] = step_back(place, between.back());
+      }
+    }
+    outcome.start = place.cell;
+    return outcome;
+  }
+
+  // The ticks [first, last), as far as they can lead to a cell. `first` is the last one kept.
+  std::deque<Snapshot> sweep_again(Tick first, Tick last, Cell cell) {
+    std::vector<Window> windows{{Range{0, 1} + cell / cols_, Range{0, 1} + cell % cols_}};
+    for (Tick ticks = first; ticks < last; ++ticks)
+      windows.push_back(moves_.leading_to(windows.back()));
+    lines_.spend([](Line&) {});
+    for (const auto& part : kept_.back().parts()) {
+      const Range cols = part.cols & windows.back().cols;
+      if (cols.empty() || !windows.back().lines.holds(part.line->number)) continue;
+      count(cols.size());
+      Line& line = lines_.offer_to(part.line->layer, part.line->number, cols);
+      for (int64_t col = cols.first; col < cols.last; ++col)
+        line.next[col] = kept_.back().at(part, col);
+    }
+    lines_.turn([&](Line& line) { return line.offered & everywhere_.cols; });
+    std::deque<Snapshot> between;
+    for (Tick ticks = first; ticks < last; ++ticks) {
+      between.emplace_back(lines_, meter_);
+      windows.pop_back();
+      advance(ticks, windows.back(), just_above(best_.cost));
+    }
+    return between;
+  }
+
+  // Moves `place` to the one in `before` from which it is cheapest, and gives that move.
+  MoveIndex step_back(Place& place, const Snapshot& before) {
+    const Place end = place;
+    Cost least = kNone;
+    MoveIndex best = 0;
+    moves_.tiles().predecessors().each(end.cell, [&](Cell from, size_t move) {
+      meter_.work(1 + before.parts().size() / 16);
+      const int64_t line = from / cols_, col = from % cols_;
+      for (const auto& part : before.parts()) {
+        if (part.line->number != line || before.at(part, col) == kNone) continue;
+        const auto [cost, into] =
+            make(part.line->layer, {from, end.cell, static_cast<MoveIndex>(move)});
+        if (into != end.layer || before.at(part, col) + cost >= least) continue;
+        least = before.at(part, col) + cost;
+        place = {part.line->layer, from};
+        best = static_cast<MoveIndex>(move);
       }
     });
-    return repeats;
-  }
-
-  void note_arrivals(Tick ticks) {
-    meter_.work(1 + query_.goals.size() / 16);
-    for (size_t i = 0; i < query_.goals.size(); ++i) {
-      const Cell goal = query_.goals[i];
-      const double cost = now_[goal] + (query_.goal_costs.empty() ? 0 : query_.goal_costs[i]);
-      if (cost < (best_.status == Status::kFound ? best_.cost : kInfinity))
-        trace(goal, cost, ticks);
-    }
-  }
-
-  void trace(Cell cell, double cost, Tick ticks) {
-    best_ = {.status = Status::kFound, .cost = cost};
-    known_ = cost - tie_margin(cost);
-    best_.moves.resize(static_cast<size_t>(ticks));
-    for (Tick ago = 0; ago < ticks; ++ago) {
-      meter_.work();
-      const Run& run = run_of(cell / cols_, ago);
-      const MoveIndex move = log_[run.logged + static_cast<size_t>(cell % cols_ - run.first)];
-      best_.moves[static_cast<size_t>(ticks - 1 - ago)] = move;
-      cell -= board_.moves[move].delta;
-    }
-    best_.start = cell;
+    if (least == kNone) throw std::logic_error("a swept state has no predecessor");
+    return best;
   }
 
   const World& world_;
   const Board& board_;
-  const Clocks& clocks_;
   const Query& query_;
   Meter& meter_;
-  int64_t cols_, lines_;
-  Relaxation bare_{{}, {0}};
-  BackwardSearch search_;
-  std::vector<Zeroed<uint8_t>> walls_;  // of each shifted layer, at tick 0
-  std::vector<Point> ways_;  // how far each has gone before this tick's shift, then after it
-  Growing<Cost> to_goal_, terrain_, now_, next_, a_period_ago_;
-  Growing<MoveIndex> log_;  // the last move to each cell of each run
-  Growing<Run> runs_;       // by tick and line
-  // For the line in hand.
-  Zeroed<Cost> least_;
-  Zeroed<Bits> by_move_, entries_;
-  Zeroed<uint8_t> blocked_;
-  Cost lowest_bound_ = 0;     // on a route by any cell of the latest tick
+  const int64_t cols_ = board_.shape[2];
+  const Window everywhere_{{0, board_.size / cols_}, {0, cols_}};
+  Stepper stepper_;
+  ClockFace face_;
+  size_t deadline_;
+  StateLayers layers_;
+  Guide guide_;
+  LineMoves moves_;
+  BlockedCells blocked_;
+  Lines lines_;
+  Zeroed<Cost> terrain_;  // by line * width + column
+  std::array<bool, StateLayers::kMostLayers + 2> is_checked_{};
+  bool earlier_is_better_ = !face_.phased();
+  std::optional<Ceilings> ceilings_;
+  std::deque<Snapshot> kept_;
+  Cost lowest_bound_ = 0;     // on a route by any state of the latest tick
   double known_ = kInfinity;  // a route must cost less than this to be of use
   size_t cells_swept_ = 0, next_ceilings_ = 0;
-  Outcome best_;
+  Arrival best_;
 };
+
+Outcome in_floats_or_doubles(const World& world, const Query& query, Meter& meter) {
+  try {
+    if (floats_may_do(world.board, query)) return TickSweep<float>(world, query, meter).run();
+  } catch (const NeedsDoubles&) {
+    // A field keeps what it has, since those are the exact costs of some routes.
+  }
+  return TickSweep<double>(world, query, meter).run();
+}
 
 }  // namespace
 
 Outcome tick_sweep(const World& world, const Query& query, Meter& meter) {
-  if (query.goal_kind != GoalKind::kCells && !query.field) return {.status = Status::kGaveUp};
-  if (floats_are_exact(world.board, query)) return TickSweep<float>(world, query, meter).run();
-  return TickSweep<double>(world, query, meter).run();
+  const bool has_goal =
+      query.goal_kind == GoalKind::kCells || query.goal_kind == GoalKind::kAnywhere;
+  if (!has_goal && !query.field) return {.status = Status::kGaveUp};
+  try {
+    if (query.field || !query.bounds.empty()) return in_floats_or_doubles(world, query, meter);
+    const Bound bare(world, query, {{}, std::vector<double>(query.amounts.size() + 1)}, meter);
+    Query guided = query;
+    guided.bounds = {&bare};
+    guided.whole_costs = false;
+    return in_floats_or_doubles(world, guided, meter);
+  } catch (const TooManyLayers&) {
+    return {.status = Status::kGaveUp};
+  }
 }
 
 }  // namespace rulepath

@@ -4,9 +4,9 @@
 
 namespace rulepath {
 
-// A board without links or wrapping, in 3-D too, whose moves pay for the cell that they enter.
-// Shifted layers, frames, and cells that open or close are its only rules. It needs goal cells or a
-// field.
+// Any costs but averaged ones, and any clocks for a walker of one cell. Modes force no move,
+// budgets see no heights, and the only tiebreaks are those of budgets. It gives up on a goal off
+// the map, and past a few hundred layers. One budget that every move spends makes no layers.
 Outcome tick_sweep(const World& world, const Query& query, Meter& meter);
 
 }  // namespace rulepath

@@ -4,26 +4,9 @@
 #include <algorithm>
 
 #include "support/buffers.hpp"
+#include "support/range.hpp"
 
 namespace rulepath {
-
-// The words [first, last) of a string.
-struct WordRange {
-  int64_t first = 0, last = 0;
-
-  bool empty() const { return first >= last; }
-  bool holds(int64_t word) const { return word >= first && word < last; }
-
-  WordRange operator&(const WordRange& other) const {
-    return {std::max(first, other.first), std::min(last, other.last)};
-  }
-
-  // The least range that covers both.
-  WordRange operator|(const WordRange& other) const {
-    if (empty() || other.empty()) return empty() ? other : *this;
-    return {std::min(first, other.first), std::max(last, other.last)};
-  }
-};
 
 // Zeros at first. A few words of zeros lie beyond each end, so that reads need no check.
 class BitString {
@@ -34,7 +17,7 @@ class BitString {
   bool operator[](int64_t bit) const { return words()[bit >> 6] >> (bit & 63) & 1; }
   void set(int64_t bit) { words()[bit >> 6] |= uint64_t{1} << (bit & 63); }
 
-  void clear(const WordRange& range) {
+  void clear(const Range& range) {
     if (!range.empty()) std::fill(words() + range.first, words() + range.last, uint64_t{0});
   }
 

@@ -21,8 +21,12 @@ from rulepath.search.tabulation import Tabulation, TransitionTable
 
 # Older bounds are dropped once all together take more than this.
 _BYTES_KEPT = 2**27
-_SHARE_OF_MEMORY = 1 / 3
 _EFFORT_FOR_THE_REST = 1.5
+
+
+def bound_bytes(limits: Limits) -> int:
+    """The most that a query's bounds may take."""
+    return limits.bytes // 3
 
 
 class Improvement(NamedTuple):
@@ -36,7 +40,7 @@ class Guidance:
         self, planner: Planner, query: CompiledQuery, tabulation: Tabulation, limits: Limits
     ) -> None:
         self._planner, self._query, self._tabulation = planner, query, tabulation
-        self._limits, self._most_bytes = limits, int(limits.bytes * _SHARE_OF_MEMORY)
+        self._limits, self._most_bytes = limits, bound_bytes(limits)
         self._reserved_by_others = limits.reserved
         self._design, self._abstraction = Design(len(planner.model.tilemap.codes)), Abstraction()
         self._prices = Prices((0.0,) * (len(planner.model.budgets) + 1))
@@ -47,9 +51,9 @@ class Guidance:
         self.put_off = False  # whether more effort would buy a better bound
 
     @property
-    def has_tables(self) -> bool:
-        """Whether the bounds have had to take in some automaton."""
-        return bool(self._design.tables)
+    def has_found_a_rule_that_binds(self) -> bool:
+        """Whether the bounds have had to take in some automaton, or to price some budget."""
+        return bool(self._design.tables) or any(self._prices.each)
 
     def improve(
         self, most_effort: int, *, with_all_tables: bool, allow_partial: bool = True

@@ -102,8 +102,11 @@ def best_plan(model: Model, moves: Sequence[Move], strategies: Sequence[Strategy
         return Plan((short,), attempts, skips_trails=True, on_open_board=attempts)
     fastest, cells, sweeps = strategies[0], len(model.tilemap.codes), _SWEEP in strategies
     layers, rounds = _layers(model, moves, equal_costs=sweeps), None
-    if Strategy.TICK_SWEEP in strategies:  # its work follows the ticks, however short the period
+    # The work of this sweep follows the ticks, however short the period.
+    if Strategy.TICK_SWEEP in strategies and not sweeps:
         layers = math.inf
+    elif layers < math.inf:
+        strategies = [each for each in strategies if each is not Strategy.TICK_SWEEP]
     if sweeps and layers <= FEW_LAYERS and not model.modes.automata:
         route, field, *_ = plan_of([each for each in strategies if each not in BY_FRAMES])
         # Breadth-first search gives up only on ends of unequal costs. A* is quicker for those.
@@ -125,6 +128,8 @@ def best_plan(model: Model, moves: Sequence[Move], strategies: Sequence[Strategy
     if not (terrain := terrain_of(model.grid)):
         # Without terrain, the distance to the goal guides A* well enough to beat a sweep.
         route = tuple([each for each in route if each.strategy is not Strategy.DELTA_STEPPING])
+    if fastest is Strategy.TICK_SWEEP and sweeps:
+        fastest = _SWEEP
     if fastest in _UNGUIDED or (terrain and fastest is Strategy.DELTA_STEPPING):
         # A* crosses open ground with a few states per cell passed; the others cover the map.
         state_limit = len(moves) * sum(model.grid.shape)

@@ -15,17 +15,22 @@ from collections.abc import Callable
 
 from rulepath._kernel import Options, Outcome, Status
 from rulepath.array_types import Floats
-from rulepath.model.transition import Refusal
 from rulepath.search.abstraction import cheapest_design
+from rulepath.search.clocks_alone import by_clocks_alone
 from rulepath.search.event_fields import design_for_field, from_last_doors
-from rulepath.search.guidance import Guidance
+from rulepath.search.guidance import Guidance, bound_bytes
 from rulepath.search.key_sets import CHEAP_BOUND_SEARCHES, search_by_key_sets, with_keys_as_budgets
 from rulepath.search.limits import Limits
 from rulepath.search.plan import BY_FRAMES, ENDLESS, FEW_LAYERS, Attempt, Rounds, options
 from rulepath.search.planner import Planner
-from rulepath.search.query import TO_CELLS, Query
-from rulepath.search.simplifying import simplified, unrestricted
-from rulepath.search.strategies import FIELD_STRATEGIES, Strategy, applicable, has_dense_clocks
+from rulepath.search.query import Query
+from rulepath.search.simplifying import simplified
+from rulepath.search.strategies import (
+    FIELD_STRATEGIES,
+    Strategy,
+    has_dense_clocks,
+    has_only_local_periods,
+)
 from rulepath.search.tabulation import Tabulation
 
 _log = logging.getLogger("rulepath.search")
@@ -42,7 +47,9 @@ _BOUND_STATES = 64
 _BOUND_STATES_PER_TRY = 64
 # Where keys can dominate, that search is the best bet, so it gets several shares too.
 _KEY_SET_STATES = 4
+_MOST_SHARE = ENDLESS // (4 * _BOUND_STATES)
 _FEWEST_ENTRIES, _MOST_ENTRIES = 2**16, 2**23
+_TABLES, _SWEEPS = "more tables", "the sweeps"
 _DECIDED = (Status.FOUND, Status.EXHAUSTED)
 
 
@@ -72,8 +79,8 @@ class SharedEffort:
         self._searches, self._rounds = True, rounds
         self._sweeps = [s for s in rounds.sweeps if field is None or s in FIELD_STRATEGIES]
         self._proofs = list(rounds.proofs if field is None else ())
-        self._next_share: dict[str, float] = {}  # at which each of some ways is tried again
-        self._entries = 0  # of the automata's tables, at the last try
+        # The share from which each way is due for another try.
+        self._due: dict[str, float] = {_TABLES: 0, _SWEEPS: 0 if self._sweeps else math.inf}
 
     def answer(self) -> Outcome:
         try:
@@ -93,7 +100,7 @@ class SharedEffort:
             return outcome
         if self._field is not None:
             outcome = self._tabulate_more() or self._find_field_by_events()
-            return outcome or self._find_some_routes()
+            return outcome or self._sweep_by_frames() or self._find_some_routes()
         return self._let_keys_dominate() or self._improve_bounds() or self._ask_clocks_alone()
 
     def _mode_count(self) -> float:
@@ -118,39 +125,46 @@ class SharedEffort:
         return not (design and design.staged and 2 * design.effort < layers * cells)
 
     def _go_on(self) -> Outcome:
-        sweeps_first = self._field is None and has_dense_clocks(self._planner.model)
         while self._searches or self._has_others():
-            first = sweeps_first and any(sweep in BY_FRAMES for sweep in self._sweeps)
             outcome = (
                 self._tabulate_more()
                 or self._find_field_by_events()
                 or self._let_keys_dominate()
                 or self._improve_bounds()
-                or (self._sweep_a_share() if first else None)
+                or self._sweep_by_frames()
                 or self._search("more states", self._share if self._has_others() else ENDLESS)
                 or self._try_proofs()
-                or (None if first else self._sweep_a_share())
+                or self._sweep_a_share()
             )
             if outcome:
                 return outcome
-            self._share = min(4 * self._share, ENDLESS // _BOUND_STATES)
+            self._share = min(4 * self._share, _MOST_SHARE)
         raise self._planner.out_of_memory(self._limits)
 
     def _has_others(self) -> bool:
         """Whether anything but the guided search is still worth a share."""
-        could_tabulate = self._tabulation.could_grow and self._entries < _MOST_ENTRIES
-        will_retry = any(share < math.inf for share in self._next_share.values())
-        put_off = self._guidance.put_off or will_retry
-        return bool(self._sweeps or self._proofs) or could_tabulate or put_off
+        will_retry = any(share < math.inf for share in self._due.values())
+        return will_retry or bool(self._proofs) or self._guidance.put_off
+
+    def _take_turn(self, way: str) -> bool:
+        """False if the way is not due. Otherwise this try is its last, unless it asks to retry."""
+        if self._share < self._due.get(way, 0):
+            return False
+        self._due[way] = math.inf
+        return True
+
+    def _retry(self, way: str) -> None:
+        self._due[way] = min(self._share + 1, _MOST_SHARE)
 
     def _tabulate_more(self) -> Outcome | None:
+        if not self._take_turn(_TABLES):
+            return None
         entries = min(max(self._share * _TABLE_ENTRIES, _FEWEST_ENTRIES), _MOST_ENTRIES)
         if not self._searches:  # there is nothing else to spend the time on
             entries = _MOST_ENTRIES
-        if entries <= self._entries:
-            return None
-        self._entries = entries
         grew = self._tabulation.extend(entries, self._limits)
+        if self._tabulation.could_grow and entries < _MOST_ENTRIES:
+            self._retry(_TABLES)
         return self._ask_simpler_model() if grew else None
 
     def _ask_simpler_model(self) -> Outcome | None:
@@ -164,20 +178,13 @@ class SharedEffort:
         outcome.moves = outcome.moves.translate(found.original_moves)
         return outcome
 
-    def _begin_try(self, way: str) -> bool:
-        """False if the way is not due. Otherwise this try is its last, unless it sets another."""
-        if self._share < self._next_share.get(way, 0):
-            return False
-        self._next_share[way] = math.inf
-        return True
-
     def _find_field_by_events(self) -> Outcome | None:
         way, limits = "a field by events", self._limits
         design = None if self._field is None else design_for_field(self._tabulation)
-        if not (design and self._begin_try(way)) or 3 * design.bytes_for_stages > limits.bytes:
+        if not (design and self._take_turn(way)) or design.bytes_for_stages > bound_bytes(limits):
             return None
         if design.effort > _BOUND_STATES * self._share:
-            self._next_share[way] = self._share + 1
+            self._retry(way)
         elif found := from_last_doors(self._planner, self._query, self._compiled, design, limits):
             _log.debug("%s: %s", way, "settled it")
             return self._afresh(Planner(found[0]), found[1], limits, self._field)
@@ -185,7 +192,7 @@ class SharedEffort:
 
     def _let_keys_dominate(self) -> Outcome | None:
         way, query, limits = "supersets of keys", self._query, self._limits
-        if self._field is not None or not self._begin_try(way):
+        if self._field is not None or not self._take_turn(way):
             return None
         if not (model := with_keys_as_budgets(self._tabulation, query, limits)):
             return None
@@ -196,40 +203,14 @@ class SharedEffort:
         attempt = Attempt(Strategy.BEST_FIRST, self._options(), _KEY_SET_STATES * self._share)
         outcome = search_by_key_sets(model, query, attempt, _BOUND_STATES * self._share, limits)
         if outcome.status is Status.GAVE_UP:
-            self._next_share[way] = self._share + 1
+            self._retry(way)
         return outcome if _logged(way, outcome).status in _DECIDED else None
 
     def _ask_clocks_alone(self) -> Outcome | None:
-        """No bound sees moving walls, but without other rules they have very fast sweeps."""
-        model, query = self._planner.model, self._query
-        if (
-            not (has_dense_clocks(model) and query.goal_kind is TO_CELLS)
-            or self._guidance.has_tables
-        ):
+        if self._guidance.has_found_a_rule_that_binds:
             return None
-        if not (found := unrestricted(model, query.origin)):
-            return None
-        relaxed, origin = found
-        strategy = applicable(relaxed, model.board.moves)[0]
-        if strategy not in (Strategy.BIT_ROWS, Strategy.TICK_SWEEP):
-            return None
-        planner = Planner(relaxed)
-        attempt = Attempt(strategy, state_limit=4 * _SWEPT_STATES * self._share)
-        compiled = planner.compile(query._replace(origin=origin))
-        if (outcome := planner.search(attempt, compiled, self._limits)).status not in _DECIDED:
-            return None
-        holds = outcome.status is Status.EXHAUSTED or self._is_legal(outcome)
-        _log.debug("%s: %s", "the clocks alone", "settled it" if holds else "was not enough")
-        return outcome if holds else None
-
-    def _is_legal(self, route: Outcome) -> bool:
-        model = self._planner.model
-        state = self._query.origin._replace(cell=model.tilemap.cell(route.start))
-        for move in self._limits.timed(route.moves):
-            if isinstance(result := model.attempt(state, move), Refusal):
-                return False
-            state = result[0]
-        return self._query.any_mode or not model.modes.objector(state.mode)
+        states = 4 * _SWEPT_STATES * self._share
+        return by_clocks_alone(self._planner, self._query, states, self._limits)
 
     def _improve_bounds(self, most_effort: int | None = None) -> Outcome | None:
         """With `most_effort`, it takes only bounds that fit that without leaving out a rule."""
@@ -268,21 +249,33 @@ class SharedEffort:
             states = _SWEPT_STATES_IN_MANY_MODES
         elif sweep is Strategy.BREADTH_FIRST and has_dense_clocks(model):
             states = _SWEPT_STATES_AMONG_CLOCKS
-        elif sweep is Strategy.LAYERED_FRAMES or (sweep in BY_FRAMES and self._field is not None):
-            states *= 4  # no bound sees moving walls, so the search seldom beats it
+        elif sweep in BY_FRAMES and (has_dense_clocks(model) or self._field is not None):
+            states *= 4  # no bound sees moving walls or guides a field, so the search seldom wins
         return self._share * states
 
+    def _sweep_by_frames(self) -> Outcome | None:
+        """Such a sweep is a better bet than the search, unless that can skip most ticks."""
+        is_next = self._sweeps and self._sweeps[0] in BY_FRAMES
+        is_better = is_next and not has_only_local_periods(self._planner.model)
+        return self._sweep_a_share() if is_better else None
+
     def _sweep_a_share(self) -> Outcome | None:
+        if not self._take_turn(_SWEEPS):
+            return None
         # Under a budget alone, a field has no goal to be guided to and no states to simplify away.
         is_plain_field = self._field is not None and self._rounds.layers < math.inf
         alone = not self._searches or (is_plain_field and not self._tabulation.parts)
-        return self._sweep(to_the_end=alone)
+        outcome = self._sweep(to_the_end=alone)
+        if self._sweeps:
+            self._retry(_SWEEPS)
+        return outcome
 
     def _sweep(self, *, to_the_end: bool) -> Outcome | None:
         for sweep in list(self._sweeps):
             # It asks the rules about cases that no route may meet, on which one could fail.
-            if sweep is Strategy.LAYERED_FRAMES and not self._tabulation.is_complete:
-                self._sweeps.remove(sweep)
+            if sweep in BY_FRAMES and not self._tabulation.is_complete:
+                if self._due[_TABLES] == math.inf:
+                    self._sweeps.remove(sweep)
                 continue
             states = ENDLESS if to_the_end else self._swept_share(sweep)
             outcome = self._run(sweep.name.lower(), Attempt(sweep, state_limit=states))
@@ -308,6 +301,10 @@ class SharedEffort:
             if outcome.status is not Status.GAVE_UP or outcome.states <= states:
                 _log.debug("%s: %s", "a proof", "was not enough")
                 self._proofs.remove(proof)
+            leaves_out = proof.attempt.options.closing_only or query.origin != self._query.origin
+            if outcome.status is Status.FOUND and not leaves_out:
+                self._proofs.clear()  # there is a route
+                break
         return None
 
     def _options(self, **settings: bool) -> Options:

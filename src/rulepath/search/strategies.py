@@ -6,7 +6,8 @@ import math
 from collections.abc import Sequence
 
 from rulepath._kernel import Strategy as Strategy
-from rulepath.model.clocks import Frames, Loop, Opening, Shifted, Spread
+from rulepath.model.clocks import Frames, Gate, Loop, Opening, Shifted, Spread
+from rulepath.model.primitives import Resource
 from rulepath.model.transition import Model
 from rulepath.moves import WAIT, Move
 from rulepath.search.lowering import terrain_of
@@ -40,10 +41,10 @@ def applicable(model: Model, moves: Sequence[Move]) -> list[Strategy]:
         Strategy.JUMP_POINTS: facts.suit_jump_points,
         Strategy.BIT_ROWS: facts.suit_bit_rows,
         Strategy.LAYERED_FRAMES: facts.suit_layered_frames,
+        Strategy.TICK_SWEEP: facts.suit_tick_sweep,
         Strategy.COST_BUCKETS: facts.suit_cost_buckets,
         Strategy.BREADTH_FIRST: facts.suit_breadth_first,
         Strategy.DELTA_STEPPING: facts.suit_delta_stepping,
-        Strategy.TICK_SWEEP: facts.suit_tick_sweep,
         Strategy.COST_SWEEP: facts.suit_cost_sweep,
     }
     return [*(strategy for strategy, test in holds.items() if test()), Strategy.BEST_FIRST]
@@ -59,6 +60,12 @@ def has_dense_clocks(model: Model) -> bool:
     return any(isinstance(clock, Shifted | Frames) for _, clock in model.clocks)
 
 
+def has_only_local_periods(model: Model) -> bool:
+    """Whether the clocks that open cells again are patrols and gates, which most cells ignore."""
+    kinds = {type(clock) for _, clock in model.clocks} - {Spread}
+    return bool(kinds) and kinds <= {Loop, Gate}
+
+
 def fit_breadth_first(caps: list[int]) -> bool:
     """Whether budgets with these caps fit its one 32-bit number per state."""
     return len(caps) <= 1 and all(cap < 2**32 - 1 for cap in caps)
@@ -68,6 +75,7 @@ class _Facts:
     def __init__(self, model: Model, moves: Sequence[Move]) -> None:
         self.model, self.board, self.moves = model, model.board, moves
         self.budgets = [budget for _, budget in model.budgets]
+        self.clock_kinds = {type(clock) for _, clock in model.clocks}
         self.offsets = [move.offset for move in moves if move is not WAIT]
         self.terrain = terrain_of(model.grid)
         costs = {self.board.own_cost(move) for move in moves}
@@ -133,29 +141,27 @@ class _Facts:
         )
 
     def suit_layered_frames(self) -> bool:
-        kinds = {type(clock) for _, clock in self.model.clocks}
-        climbs = self.model.tilemap.heights and any(b.climbs for b in self.budgets)
         return (
-            {Shifted} <= kinds <= {Shifted, Loop}
+            {Shifted} <= self.clock_kinds <= {Shifted, Loop}
             and self.uniform
-            and len(self.board.body) == 1
-            and math.prod(budget.cap + 1 for budget in self.budgets) <= _MOST_LAYERS
-            and not (self.model.modes.has_forced_moves or self.has_own_tiebreak or climbs)
+            and self._fit_layers(self.budgets)
             and not (any(self.board.wraps) or any(move.links for move in self.moves))
         )
 
     def suit_tick_sweep(self) -> bool:
-        kinds = {type(clock) for _, clock in self.model.clocks}
+        kinds, layered = self.clock_kinds, list(self.budgets)
+        if deadline := next(filter(self._counts_ticks, layered), None):
+            layered.remove(deadline)
         # The sweep makes a frame for every tick of a wait, where the general search makes one step.
-        opens_soon = self.model.horizon <= 4 * sum(self.model.grid.shape)
+        if Opening in kinds and self.model.horizon > 4 * sum(self.model.grid.shape):
+            return False
+        # At equal costs, the earliest arrival is also the cheapest.
+        trades_cost_for_time = bool(deadline or kinds & {Opening, Spread})
         return (
-            kinds <= {Shifted, Frames, Opening, Spread}
-            and (opens_soon if Opening in kinds else has_dense_clocks(self.model))
-            and len(self.board.body) == 1
-            and self.simple
+            (has_dense_clocks(self.model) or (trades_cost_for_time and not self.uniform))
+            and self._fit_layers(layered)
             and bool(self.moves)
-            and not (self.uniform or self.budgets or self.board.average_costs)
-            and not any(move.links for move in self.moves)
+            and not self.board.average_costs
         )
 
     def suit_cost_sweep(self) -> bool:
@@ -165,6 +171,19 @@ class _Facts:
             and not (self.model.clocks or modes.has_forced_moves or self.has_own_tiebreak)
             and all(fit_breadth_first([budget.cap]) for budget in self.budgets)
         )
+
+    def _fit_layers(self, budgets: list[Resource]) -> bool:
+        """Whether a sweep can move all the cells of a mode and these budgets at once."""
+        climbs = self.model.tilemap.heights and any(budget.climbs for budget in self.budgets)
+        return (
+            math.prod(budget.cap + 1 for budget in budgets) <= _MOST_LAYERS
+            and len(self.board.body) == 1
+            and not (self.model.modes.has_forced_moves or self.has_own_tiebreak or climbs)
+        )
+
+    def _counts_ticks(self, budget: Resource) -> bool:
+        by_tiles = budget.spend.tiles or budget.spend.prices or budget.refills
+        return not by_tiles and all(move in budget.spend.moves for move in self.moves)
 
     def _steps_four_ways(self) -> bool:
         one_budget = len(self.budgets) <= 1 and not any(
