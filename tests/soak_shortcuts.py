@@ -26,7 +26,8 @@ SETTLED, REFUTED = "settled it", "was not enough"
 SHORTCUTS = ["the bare board", "layers", "events", "prices", "least spending", "a proof"]
 SHORTCUTS += ["breadth_first", "cost_sweep", "tick_sweep", "layered_frames"]
 SHORTCUTS += ["the clocks alone", "waits put off", "safe intervals", "one route a cell"]
-SHORTCUTS += ["supersets of keys"]
+SHORTCUTS += ["supersets of keys", "automata cut off", "a search between events"]
+SHORTCUTS += ["no large budgets"]
 # These are exact, so nothing refutes them.
 REWRITES = ["fewer automata", "fewer states", "a counter as a budget", "counted copies of moves"]
 REWRITES += ["a field by events"]
@@ -37,6 +38,7 @@ AMONG_MOVING_WALLS = [
     (product_twins.Guards, product_twins.Breaks, Drift),
     (product_twins.Keys, Drift),
     (Drift,),
+    (product_twins.Collect, product_twins.LargeStamina, Drift),
 ]
 MANY_STATES = [
     (product_twins.Turns,),
@@ -46,6 +48,8 @@ MANY_STATES = [
     (product_twins.Guards, product_twins.TicketAndFuel),
     (product_twins.Collect, product_twins.Turns),
     (product_twins.ScatteredDoors,),
+    (product_twins.OwnKeys,),
+    (product_twins.OwnKeys, product_twins.Puddles),
     (product_twins.Levers, product_twins.Keys),
     (product_twins.ScatteredDoors, product_twins.Breaks),
 ]
@@ -90,6 +94,8 @@ def draw(seed, most_states):
     if seed % 10 == 6:
         only = MANY_STATES[seed // 10 % len(MANY_STATES)]
         most_states = max(most_states, 80_000)  # the smallest maps need that many
+    if seed % 20 == 3:
+        only, most_states = (product_twins.TicketAndSpareFuel,), 6000
     if seed % 20 == 14:
         only = (product_twins.Tank, *[product_twins.Jumps] * (seed % 40 == 14))
     puzzles = (draw_puzzle(rng, max(16, 150 * 0.7**attempt), only) for attempt in itertools.count())
@@ -168,8 +174,16 @@ class Verdicts(logging.Handler):
         self.tally[record.args[:2]] += 1
 
 
+def planners_for(problem):
+    usual = problem.planner
+    if not usual.plan.rounds:
+        return [usual]
+    in_small_shares = [in_rounds(usual, share) for share in (16, problem.grid.tilemap.size)]
+    return [usual, *in_small_shares, in_rounds(usual, 16, first_entries=0)]
+
+
 def compare(seeds, most_states):
-    """Checks each seed's puzzle under three plans. Returns the count of each verdict."""
+    """Checks each seed's puzzle under several plans. Returns the count of each verdict."""
     log, verdicts = logging.getLogger("rulepath.search"), Verdicts()
     log.addHandler(verdicts)
     log.setLevel(logging.DEBUG)
@@ -177,12 +191,9 @@ def compare(seeds, most_states):
         for seed in seeds:
             puzzle = draw(seed, most_states)
             graph, problem = ProductGraph(puzzle), problem_of(puzzle)
-            usual, shares = problem.planner, (16, puzzle.tiles.size)
             verdicts.tally.update(shortcuts_in_the_kernel(graph, problem))
-            for problem.planner in [
-                usual,
-                *(in_rounds(usual, n) for n in shares if usual.plan.rounds),
-            ]:
+            for planner in planners_for(problem):
+                problem.planner = planner
                 check(graph, problem)
     except Exception as error:
         error.add_note(f"seed {seed}, with at most {most_states} states")

@@ -18,7 +18,7 @@ LITTLE_MEMORY = 2**25
 
 
 # They bring out the verdicts that the first few miss.
-RARE_SEEDS = (73, 85, 86, 121, 139, 189, 199, 221, 392, 886)
+RARE_SEEDS = (69, 73, 100, 121, 139, 143, 179, 221, 263, 286, 299, 516, 1271)
 
 
 def test_answers_agree_with_the_product_graph_and_each_shortcut_both_holds_and_fails():
@@ -48,6 +48,52 @@ def test_sixteen_items_take_a_table_and_not_a_map_for_each_subset():
     route = rp.find_path(open_map(), rules=[rp.Collect(items)], max_memory=4 * LITTLE_MEMORY)
     assert set(items) <= set(route.cells)
     assert route.cost == 2 * (SIDE - 1) + 2 * 40  # down the side and back, then along the top
+
+
+class OwnKeys(rp.Rule):
+    initial, tiles = frozenset(), "abcdefhijklmnopqrtuvA"
+
+    def step(self, held, move, tile):
+        if tile == "A" and "a" not in held:
+            return rp.BLOCKED
+        return held | {tile} if tile.islower() else held
+
+
+class KeyAndEndlessFuel(rp.Rule):
+    initial, tiles = (False, 10**9), "aA"
+
+    def step(self, state, move, tile):
+        has_key, fuel = state
+        return rp.BLOCKED if tile == "A" and not has_key else (has_key or tile == "a", fuel - 1)
+
+
+def locked_room(keys):
+    """The goal is behind the door "A". The key "a" lies ten cells off every straight way."""
+    tiles = np.full((SIDE, SIDE), ".")
+    tiles[20, 20], tiles[-1, -1], tiles[-2, -2:], tiles[-1, -2] = "S", "G", "#", "A"
+    for number, key in enumerate(keys):
+        tiles[10 + 5 * number, 40 + (37 * number) % 90] = key
+    return rp.Grid.from_text(list(map("".join, tiles)))
+
+
+@pytest.mark.parametrize("rule", [OwnKeys(), KeyAndEndlessFuel()], ids=["sets", "counter"])
+def test_a_users_rule_of_too_many_states_is_searched_only_where_they_matter(rule):
+    grid = locked_room(rule.tiles[:-1])
+    route = rp.find_path(grid, rules=[rule], max_memory=8 * LITTLE_MEMORY)
+    assert route.cost == len(route.steps) == 2 * (SIDE - 21) + 20
+    assert (10, 40) in route.cells
+
+
+def test_a_route_beyond_the_cut_is_found_if_it_is_cheaper():
+    class Toll(KeyAndEndlessFuel):
+        """The door costs nothing once the fuel is low enough."""
+
+        def cost(self, state, move, tile):
+            return 10**4 * (tile == "A" and state[1] > 10**9 - 3000)
+
+    problem = rp.Problem("Sa" + "." * 20 + "AG", rules=[Toll()])
+    problem.planner = in_rounds(problem.planner, 64)
+    assert problem.solve().cost == 3003
 
 
 def test_keys_without_a_door_are_dropped_but_still_shown():

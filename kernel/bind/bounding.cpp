@@ -92,6 +92,8 @@ void bind_bounding(nb::module_& module, nb::class_<Compiled>& world) {
       .def("set_layers", set_layers)
       .def("set_stages", set_stages);
   nb::class_<Bound>(module, "Bound")
+      .def("cost_from", [](const Bound& self, Cell cell) { return self.at(cell, {}); })
+      .def("leg_costs", &Bound::leg_costs)
       .def_prop_ro("bytes", &Bound::bytes)
       .def_ro("ticks_left", &Bound::ticks_left)
       .def_prop_ro("cost", [](const Bound& self) { return self.route.cost; })
@@ -102,6 +104,9 @@ void bind_bounding(nb::module_& module, nb::class_<Compiled>& world) {
             "corridor"_a.none(), "seconds"_a, "bytes"_a, "poll"_a.none());
   world.def("event_costs", event_costs, "query"_a, "abstraction"_a, "seconds"_a, "bytes"_a,
             "poll"_a.none());
+  world.def("leg", [](const Compiled& self, const Bound& bound, Cell cell, size_t end) {
+    return as_bytes(bound.leg_moves(self.world.board, cell, end));
+  });
   // Python keeps the bounds and their abstraction alive for as long as the query has them.
   module.def("set_bounds", [](Query& query, std::vector<const Bound*> bounds, bool whole_costs) {
     query.bounds = std::move(bounds);

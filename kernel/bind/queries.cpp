@@ -106,10 +106,10 @@ void bind_queries(nb::module_& module) {
 
   nb::class_<Outcome>(module, "Outcome")
       .def(nb::init<>())
-      .def_ro("status", &Outcome::status)
-      .def_ro("cost", &Outcome::cost)
-      .def_ro("start", &Outcome::start)
-      .def_ro("states", &Outcome::states)
+      .def_rw("status", &Outcome::status)
+      .def_rw("cost", &Outcome::cost)
+      .def_rw("start", &Outcome::start)
+      .def_rw("states", &Outcome::states)
       .def_ro("cells", &Outcome::cells)
       .def_prop_rw(
           "moves",

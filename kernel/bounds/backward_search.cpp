@@ -9,6 +9,7 @@ namespace rulepath {
 namespace {
 
 constexpr size_t kStartsWatched = 8;
+constexpr double kBucketsPerExtraCost = 512;  // at most, so that the ring reaches that far
 constexpr double kBeyondStart = 1.25;
 constexpr size_t kSlice = 1024;  // labels expanded between two looks at the meter
 
@@ -100,6 +101,7 @@ void BackwardSearch::list_edges() {
         const auto [next, extra_cost] = abstraction_.change(layer, index, symbol);
         const auto to = static_cast<size_t>(next);
         if (next < 0 || (!move.enters() && to == layer)) continue;
+        most_extra_cost_ = std::max(most_extra_cost_, per_cost * extra_cost);
         std::vector<Edge>& edges =
             move.enters() ? entering_[to * symbols + symbol] : on_the_spot_[to];
         edges.push_back({per_cost * extra_cost + move_prices_[index], per_cost * move.cost,
@@ -113,7 +115,8 @@ void BackwardSearch::list_edges() {
 void BackwardSearch::start_queue() {
   const auto [width, longest_step] =
       bucket_sizes(board_, [&](size_t move, Cell cell) { return weight(move, cell, cell); });
-  queue_.emplace(meter_, width, longest_step + std::ranges::max(tile_prices_));
+  const double dearest = longest_step + std::ranges::max(tile_prices_) + most_extra_cost_;
+  queue_.emplace(meter_, std::max(width, most_extra_cost_ / kBucketsPerExtraCost), dearest);
 }
 
 void BackwardSearch::begin() {

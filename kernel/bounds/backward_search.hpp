@@ -104,6 +104,7 @@ class BackwardSearch {
   std::array<double, kNoTile + 1> tile_prices_{};
   std::vector<std::vector<Edge>> entering_;     // by layer and symbol
   std::vector<std::vector<Edge>> on_the_spot_;  // by layer
+  double most_extra_cost_ = 0;
   bool has_barriers_ = false;
   CostField field_;
   Growing<Label> batch_, sorted_;

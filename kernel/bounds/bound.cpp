@@ -182,6 +182,24 @@ size_t Bound::bytes() const {
          fields_.size() * field.costs.size() * CostField::kBytesPerState;
 }
 
+std::vector<double> Bound::leg_costs(Cell cell) const {
+  std::vector<double> costs;
+  for (const CostField& field : fields_) costs.push_back(field.costs.at(cell));
+  return costs;
+}
+
+std::vector<MoveIndex> Bound::leg_moves(const Board& board, Cell cell, size_t end) const {
+  const Cell last = end < events_ ? abstraction_.events[end] : kOutside;
+  std::vector<MoveIndex> moves;
+  do {
+    const MoveIndex move = fields_.at(end).moves.at(cell);
+    if (move == CostField::kArrived) break;
+    moves.push_back(move);
+    cell = board.checked_target(cell, board.moves[move]);
+  } while (cell != last);
+  return moves;
+}
+
 void Bound::trace(const World& world, const Query& query, Meter& meter) {
   const Board& board = world.board;
   Cell cell = 0;

@@ -23,6 +23,11 @@ class Bound {
 
   size_t bytes() const;
 
+  // With one layer: the cost from a cell to each event and last to the goal, and the moves of one
+  // such leg.
+  std::vector<double> leg_costs(Cell cell) const;
+  std::vector<MoveIndex> leg_moves(const Board& board, Cell cell, size_t end) const;
+
   const Relaxation relaxation;
   // From the query's tick until every goal has closed; infinity if one never does.
   double ticks_left = kInfinity;

@@ -15,8 +15,6 @@
 namespace rulepath {
 
 constexpr size_t kHugePage = size_t{1} << 21;
-// Each small page takes a fault, and all of these take longer than clearing a huge one.
-constexpr size_t kWorthAHugePage = kHugePage / 2;
 
 // Only a hint, for a block whose pages are not yet touched.
 inline void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] size_t bytes) {
@@ -45,8 +43,7 @@ struct HugePageAllocator {
   bool operator==(const HugePageAllocator&) const = default;
 
   T* allocate(size_t count) {
-    if (count * sizeof(T) < kWorthAHugePage)
-      return static_cast<T*>(::operator new(count * sizeof(T)));
+    if (count * sizeof(T) < kHugePage) return static_cast<T*>(::operator new(count * sizeof(T)));
     if (count > PTRDIFF_MAX / 2 / sizeof(T)) throw std::bad_alloc();
     const size_t bytes = (count * sizeof(T) + kHugePage - 1) / kHugePage * kHugePage;
     void* block = ::operator new(bytes, std::align_val_t{kHugePage});
@@ -55,7 +52,7 @@ struct HugePageAllocator {
   }
 
   void deallocate(T* block, size_t count) {
-    if (count * sizeof(T) < kWorthAHugePage) return ::operator delete(block);
+    if (count * sizeof(T) < kHugePage) return ::operator delete(block);
     ::operator delete(block, std::align_val_t{kHugePage});
   }
 };

@@ -114,6 +114,9 @@ class Bound:
     moves: _Bytes
     entered: _Bytes
 
+    def cost_from(self, cell: int, /) -> float: ...
+    def leg_costs(self, cell: int, /) -> list[float]: ...
+
 def set_bounds(query: CompiledQuery, bounds: Sequence[Bound], whole_costs: bool, /) -> None:
     """The caller must keep the bounds and their abstraction alive while the query has them."""
 
@@ -283,6 +286,7 @@ class World:
     ) -> Bound | Status:
         """Solve a relaxation without the GIL, or give the limit that stopped that."""
 
+    def leg(self, bound: Bound, cell: int, end: int, /) -> bytes: ...
     def event_costs(
         self,
         query: CompiledQuery,

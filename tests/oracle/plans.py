@@ -41,11 +41,13 @@ def each_plan(planner):
         yield "open board", with_plan(planner, planner.plan._replace(route=(), skips_trails=False))
     if planner.plan.rounds:
         yield "rounds", in_rounds(planner)
+    if planner.plan.rounds and planner.table:
+        yield "rounds, no tables at first", in_rounds(planner, first_entries=0)
 
 
-def in_rounds(planner, share=2):
+def in_rounds(planner, share=2, **changes):
     """A planner that goes straight to the rounds, which only far larger problems would need."""
-    rounds = planner.plan.rounds._replace(first_share=share, layers=math.inf)
+    rounds = planner.plan.rounds._replace(first_share=share, layers=math.inf, **changes)
     return with_plan(planner, Plan((), (), rounds))
 
 

@@ -153,6 +153,14 @@ class Stamina(Twin):
         return np.where(spent < self.size, refilled, BLOCKED)
 
 
+class LargeStamina(Stamina):
+    """Its cap is too large for a layer each, though the walker never has that much."""
+
+    def __init__(self, rng, puzzle):
+        amount, self.refill = length_limit(rng, puzzle), 0
+        self.size, self.rule = amount + 1, rp.Stamina(amount, cap=1000)
+
+
 class Deadline(Twin):
     timed = True
 
@@ -245,6 +253,8 @@ class Drift(Twin):
         box = np.s_[:, :] if whole else np.s_[rows // 2 : rows // 2 + 6, cols - 12 :]
         inside = puzzle.tiles[box]
         inside[(inside == ".") & (rng.random(inside.shape) < (0.08 if whole else 0.25))] = "v"
+        starts = list(puzzle.starts)
+        puzzle.tiles.flat[starts] = np.char.replace(puzzle.tiles.flat[starts], "v", ".")
         self.period = inside.shape[shift[0] == 0]
         frames = np.zeros((self.period, *shape), bool)
         for tick, frame in enumerate(frames):
@@ -480,6 +490,17 @@ class TicketAndFuel(Twin):
     def step(self, state, event):
         after = state + 2 * (event.action.name != "wait") | (event.tile == "t")
         return np.where((event.tile == "T") & (state % 2 == 0), BLOCKED, after)
+
+
+class TicketAndSpareFuel(TicketAndFuel):
+    """There is fuel to enter every cell with the ticket and without it, so it never runs out."""
+
+    def __init__(self, rng, puzzle):
+        super().__init__(rng, puzzle)
+        self.size, self.rule = 2, self.Own(2 * puzzle.tiles.size)
+
+    def step(self, state, event):
+        return np.where((event.tile == "T") & (state == 0), BLOCKED, state | (event.tile == "t"))
 
 
 class OwnKeys(Keys):

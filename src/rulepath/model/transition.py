@@ -99,6 +99,11 @@ class Model:
         safe = () if differs_by_cell else board.enterable - board.solid
         self.safe_codes = set(grid.tilemap.codes_of(safe))
 
+    @property
+    def has_tiebreak(self) -> bool:
+        """Whether some rule has a say in which of two equally cheap routes is better."""
+        return any(described.tiebreak for described in self.descriptions)
+
     def start_at(self, cell: Cell | None) -> State:
         return self.origin._replace(cell=cell)
 

@@ -70,5 +70,5 @@ def suits_cell_flow(planner: Planner, query: Query) -> bool:
         and board.straddling is None
         and not any(board.wraps)
         and not any(model.links)
-        and not any(described.tiebreak for described in model.descriptions)
+        and not model.has_tiebreak
     )

@@ -55,6 +55,11 @@ class Guidance:
         """Whether the bounds have had to take in some automaton, or to price some budget."""
         return bool(self._design.tables) or any(self._prices.each)
 
+    @property
+    def route_cost(self) -> float:
+        """That of the last bound's own route."""
+        return self.bounds[-1].cost if self.bounds else 0
+
     def improve(
         self, most_effort: int, *, with_all_tables: bool, allow_partial: bool = True
     ) -> Improvement | None:

@@ -72,6 +72,7 @@ class Rounds(NamedTuple):
     sweeps: tuple[Strategy, ...]  # which visit every state at little cost for each, fastest first
     layers: float  # the most states that budgets and clocks give it for each cell and mode
     proofs: tuple[Proof, ...]
+    first_entries: int = 2**16  # of the automata's tables
 
 
 class Plan(NamedTuple):

@@ -1,13 +1,14 @@
-"""Rewrites a model for a faster search.
+"""Rewrites a model for a faster search, keeping every route and its cost.
 
-`simplified` keeps every route and its cost. It leaves out the automata that cannot matter, makes
-counters budgets, and merges states that act alike. `unrestricted` allows more routes.
+It leaves out the automata that cannot matter, makes counters budgets, and merges states that act
+alike.
 """
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
+from rulepath._kernel import Outcome
 from rulepath.edits import copy_with
 from rulepath.model.modes import Modes
 from rulepath.model.primitives import Resource
@@ -24,6 +25,11 @@ class Simpler(NamedTuple):
     origin: State  # which stands for the query's
     rewrites: list[str]  # their names
     original_moves: bytes | None  # for `bytes.translate`, if the model has more moves
+
+    def translated(self, outcome: Outcome) -> Outcome:
+        """This model's answer, with the moves of the first one."""
+        outcome.moves = outcome.moves.translate(self.original_moves)
+        return outcome
 
 
 def simplified(tabulation: Tabulation, origin: State, limits: Limits) -> Simpler | None:
@@ -86,21 +92,3 @@ def with_parts(
             automata.append((part.rule, part.automaton))
     modes = Modes(automata, model.board.moves, known)
     return copy_with(model, modes=modes, budgets=model.budgets + budgets)
-
-
-def unrestricted(model: Model, origin: State) -> tuple[Model, State] | None:
-    """The model with its clocks alone. A cheapest route of that is the answer if it is legal.
-
-    None if there is nothing to leave out, or if what would be left out also has a say in which
-    route is best.
-    """
-    modes, prefers = model.modes, any(described.tiebreak for described in model.descriptions)
-    if (
-        prefers
-        or modes.has_costs
-        or modes.has_forced_moves
-        or not (model.budgets or modes.automata)
-    ):
-        return None
-    relaxed = copy_with(model, modes=Modes([], model.board.moves), budgets=[])
-    return relaxed, origin._replace(mode=(), amounts=())

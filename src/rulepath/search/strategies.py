@@ -24,7 +24,7 @@ FIELD_STRATEGIES = (
     Strategy.BEST_FIRST,
 )
 
-_MOST_LAYERS = 256  # as in state_layers.hpp
+MOST_LAYERS = 256  # as in state_layers.hpp
 _FOUR = [(0, -1), (-1, 0), (0, 1), (1, 0)]
 _EIGHT = [*_FOUR, (-1, -1), (-1, 1), (1, 1), (1, -1)]
 
@@ -32,7 +32,7 @@ _EIGHT = [*_FOUR, (-1, -1), (-1, 1), (1, 1), (1, -1)]
 def applicable(model: Model, moves: Sequence[Move]) -> list[Strategy]:
     """The strategies whose demands (see search.hpp) hold, fastest first. The last always does."""
     if model.actors:
-        plain = not (model.budgets or model.clocks or any(d.tiebreak for d in model.descriptions))
+        plain = not (model.budgets or model.clocks or model.has_tiebreak)
         return [Strategy.EVENT_SEARCH] * plain + [Strategy.BEST_FIRST]
     facts = _Facts(model, moves)
     holds = {
@@ -176,7 +176,7 @@ class _Facts:
         """Whether a sweep can move all the cells of a mode and these budgets at once."""
         climbs = self.model.tilemap.heights and any(budget.climbs for budget in self.budgets)
         return (
-            math.prod(budget.cap + 1 for budget in budgets) <= _MOST_LAYERS
+            math.prod(budget.cap + 1 for budget in budgets) <= MOST_LAYERS
             and len(self.board.body) == 1
             and not (self.model.modes.has_forced_moves or self.has_own_tiebreak or climbs)
         )

@@ -29,6 +29,7 @@ _SHARE_OF_MEMORY = 1 / 8  # for the rules' answers, and again for the tables
 _BYTES_PER_ENTRY = 32  # of a table, with the arrays that are worked out from it
 _ENTRIES_PER_STATE = 32  # a row's own overhead takes as long as this many entries
 _FEWEST_ROWS = 8  # a table is not begun unless the entries are enough for so many
+_STATES_PER_MOVE = 64  # a beginning that widens faster holds no counter
 _BYTES_KEPT = 2**24  # of the answers of an automaton that got no table
 
 
@@ -136,6 +137,11 @@ def as_automaton(table: TransitionTable, board: Board) -> Automaton:
     )
 
 
+def _make_sure_of_memory(size: int) -> None:
+    """NumPy crashes if a small buffer is refused in the midst of a sum. This raises instead."""
+    np.empty(size + 2**20, np.uint8)
+
+
 class Part(NamedTuple):
     """An automaton of a rule, or one of the independent parts that it splits into."""
 
@@ -143,6 +149,13 @@ class Part(NamedTuple):
     whole: int  # the index of the rule's automaton
     automaton: Automaton
     answers: Answers
+
+
+class Beginning(NamedTuple):
+    """The table of an automaton's first states. It blocks every step to a later one."""
+
+    table: TransitionTable
+    moves: int  # no route with so many takes such a step
 
 
 class Tabulation:
@@ -160,6 +173,7 @@ class Tabulation:
                     answers = Answers(rule, part, model.board.moves)
                     self.parts.append(Part(rule, whole, part, answers))
         self.tables: dict[int, TransitionTable] = {}  # by index in `parts`
+        self.beginnings: dict[int, Beginning] = {}  # likewise, of some that have no table
         self._failed: set[int] = set()
 
     @cached_property
@@ -197,8 +211,11 @@ class Tabulation:
                     self._failed.add(n)
                     continue
                 entries -= spent
-                if table is not None:
+                if isinstance(table, TransitionTable):
                     self.tables[n] = table
+                    self.beginnings.pop(n, None)
+                elif table and table.moves >= self.beginnings.get(n, table).moves:
+                    self.beginnings[n] = table
         return len(self.tables) > before
 
     def give_up(self, number: int) -> None:
@@ -214,8 +231,8 @@ class Tabulation:
 
     def _write(
         self, part: Part, most_entries: int, most_states: float, limits: Limits
-    ) -> tuple[TransitionTable | None, int]:
-        """The table if it is small enough, and the entries spent."""
+    ) -> tuple[TransitionTable | Beginning | None, int]:
+        """The table if it is small enough, or else a long beginning; and the entries spent."""
         board, symbols = self.model.board, self.symbols
         landmarks, most_bytes = sorted(part.automaton.landmarks), limits.bytes * _SHARE_OF_MEMORY
         width = len(board.moves) * (len(symbols.tiles) + len(landmarks))
@@ -235,32 +252,41 @@ class Tabulation:
         states: list[Hashable] = [part.automaton.initial]
         numbers: dict[Hashable, int] = {BLOCKED: NO_STATE, states[0]: 0}
         after, costs = array("i"), array("d")
+        within = [0]  # by a number of moves: how many states are reached by fewer
+
+        def table_of(count: int) -> TransitionTable:
+            def shaped(entries: array[Any]) -> Array:
+                return np.asarray(entries).reshape(-1, len(inputs))[:count].take(places, axis=1)
+
+            _make_sure_of_memory(2 * _BYTES_PER_ENTRY * count * width)
+            later, accepts = shaped(after), None if self.any_mode else part.automaton.accepts
+            later[later >= count] = NO_STATE
+            return TransitionTable(
+                symbols,
+                list(map(self.model.tilemap.index, landmarks)),
+                states[:count],
+                later,
+                shaped(costs) if costs else np.broadcast_to(0.0, later.shape),
+                np.array([not accepts or bool(accepts(state)) for state in states[:count]]),
+            )
+
         for done, state in enumerate(states):
             limits.check_time()
-            if len(states) > most_states:
-                return None, done * per_state
-            if (row := row_of(state)) is None:
-                return None, most_entries
+            if done == within[-1]:
+                within.append(len(states))
+            row = row_of(state) if len(states) <= most_states else None
+            if row is None:
+                spent = done * per_state if len(states) > most_states else most_entries
+                moves = len(within) - 3
+                is_long = 0 < within[-2] <= _STATES_PER_MOVE * moves
+                return Beginning(table_of(within[-2]), moves) if is_long else None, spent
             reached, extra_costs = row
             for new in filterfalse(numbers.__contains__, reached):
                 numbers[new] = len(states)
                 states.append(new)
             after.fromlist(list(map(numbers.__getitem__, reached)))
             costs.fromlist(extra_costs or [])
-
-        def as_table(entries: array[Any]) -> Array:
-            return np.asarray(entries).reshape(len(states), -1).take(places, axis=1)
-
-        accepts = None if self.any_mode else part.automaton.accepts
-        table = TransitionTable(
-            symbols,
-            list(map(self.model.tilemap.index, landmarks)),
-            states,
-            as_table(after),
-            as_table(costs) if costs else np.broadcast_to(0.0, (len(states), *places.shape)),
-            np.array([not accepts or bool(accepts(state)) for state in states]),
-        )
-        return table, len(states) * per_state
+        return table_of(len(states)), len(states) * per_state
 
     def _inputs(self, landmarks: list[Cell]) -> tuple[list[Input], Array]:
         """What a row asks, and the place in that of each move and column."""
