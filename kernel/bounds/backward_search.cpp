@@ -333,6 +333,8 @@ RULEPATH_INLINE void BackwardSearch::take(const Offer& offer, const Edge& edge) 
     } else if (offer.cost >= cost) {
       return;
     }
+    // The label that is already queued will read the new tiebreak.
+    if (least == cost && queue_->is_ahead(cost)) return;
     cost = least;
   } else {
     cost = offer.cost;

@@ -43,6 +43,9 @@ class BucketQueue {
   // True if every label of this cost or less was in a batch before the last one.
   bool has_passed(double cost) const { return cost * per_width_ < current_; }
 
+  // True if no label of this cost has been handed out yet.
+  bool is_ahead(double cost) const { return cost * per_width_ - current_ >= 1 && ring_end_ > 0; }
+
   // No label of the last batch or a later one costs less than this.
   double lower_bound() const { return current_ / per_width_ * (1 - 0x1p-50); }
 
