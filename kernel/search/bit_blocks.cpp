@@ -149,10 +149,10 @@ class BlockSearch {
   // Works through the levels with one more detour than `earlier_`. True at the goal.
   bool search_levels() {
     const Visit *visit = earlier_.begin(), *const end = earlier_.end();
+    meter_.work(earlier_.size());
     for (size_t spent = visit == end ? 0 : visit->spent;;) {
       if (kHasWalls) set_spent(spent);
       for (; visit != end && visit->spent == spent; ++visit) {
-        meter_.work();
         fetch_ahead_of(visit, end);
         with_ways(visit->block, [&]<Ways kTowards>() { step_away<kTowards>(*visit); });
       }

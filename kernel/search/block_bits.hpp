@@ -65,7 +65,7 @@ RULEPATH_INLINE Bits spread(Bits cells, Bits open, const ByWay& masks) {
            (shifted(from, kRight) & right) | (shifted(from, kDown) & down);
   };
   while (true) {
-    const Bits before = widened(widened(widened(cells)));
+    const Bits before = widened(widened(cells));
     if ((cells = widened(before)) == before) return cells;
   }
 }

@@ -1,12 +1,10 @@
 #include "search/block_map.hpp"
 
-#include "support/memory_hints.hpp"
-
 namespace rulepath {
 namespace {
 
 // Blocks that lie side by side are packed together, since their tiles share lines of the cache.
-constexpr uint32_t kStripCols = 32;
+constexpr uint32_t kStripCols = 64;
 // Strips are looked up by pages, so that a short search on a huge board clears little memory.
 constexpr uint32_t kPageSide = 128, kStripsAcross = kPageSide / kStripCols;
 constexpr uint32_t kPageStrips = kPageSide / 8 * kStripsAcross;
@@ -105,23 +103,10 @@ BlockId BlockMap::add_strip(uint32_t top, uint32_t left) {
   if (first + count * words_per_block_ > std::numeric_limits<BlockId>::max()) throw OutOfMemory{};
   words_.extend(count * words_per_block_);
   size_ += count;
-  fetch_strips_beside(top, left);
   for (size_t id = first; left < end; left += 8, id += words_per_block_) {
     fill(static_cast<BlockId>(id), top, left);
   }
   return static_cast<BlockId>(first);
-}
-
-// The search is likely to come to these next, and their rows lie far apart in memory.
-inline void BlockMap::fetch_strips_beside(uint32_t top, uint32_t left) const {
-  const auto stride = static_cast<size_t>(board_.shape[2]), last = size_t{board_.size} - 1;
-  const size_t next_top = top < goal_point_[1] ? top + 8 : top - std::min(top, 8u);
-  const size_t next_left =
-      left < goal_point_[2] ? left + 2 * kStripCols - 1 : left - std::min(left, kStripCols);
-  for (size_t row = 0; row < 8; ++row) {
-    prefetch(board_.tiles + std::min((next_top + row) * stride + left + kStripCols / 2, last));
-    prefetch(board_.tiles + std::min((top + row) * stride + next_left, last));
-  }
 }
 
 inline void BlockMap::fill(BlockId id, uint32_t top, uint32_t left) {
@@ -135,9 +120,9 @@ inline void BlockMap::fill(BlockId id, uint32_t top, uint32_t left) {
   Block& block = (*this)[id];
   block = {.row = top,
            .col = left,
-           .exits = 3 * row_side + col_side,
            .floor = floor_.block(board_.tiles + corner, stride, rows, cols),
-           .walls = limit_ ? walls_.block(board_.tiles + corner, stride, rows, cols) : 0};
+           .walls = limit_ ? walls_.block(board_.tiles + corner, stride, rows, cols) : 0,
+           .exits = 3 * row_side + col_side};
   open_layers(id);
   if (has_cuts_) {
     Exits own = exits(block);

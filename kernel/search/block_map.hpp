@@ -27,14 +27,16 @@ struct BlockTask {
 // The blocks that a search has come near. Each is followed in memory by its layers.
 class BlockMap {
  public:
+  // What every visit reads comes last, beside the layers.
   struct Block {
-    std::array<BlockId, 4> next{};  // 0 until link() is called
-    uint32_t row, col;              // of its first cell
-    uint32_t exits;                 // an index into `exits_`
-    Ways towards = kEveryWay;  // the two moves towards the goal, or all if cells differ in that
+    Bits flooded = 0;   // see block_flood.hpp
+    uint32_t row, col;  // of its first cell
     Bits floor, walls;
-    Bits flooded = 0;               // see block_flood.hpp
-    Bits entered = 0, pending = 0;  // for a search's use, and empty between its levels
+    Bits entered = 0;          // like `pending`
+    uint32_t exits;            // an index into `exits_`
+    Ways towards = kEveryWay;  // the two moves towards the goal, or all if cells differ in that
+    std::array<BlockId, 4> next{};  // 0 until link() is called
+    Bits pending = 0;               // for a search's use, and empty between its levels
   };
 
   // A block's cells for one number of walls entered before them.
@@ -77,7 +79,6 @@ class BlockMap {
   BlockId holding(int64_t row, int64_t col);
   Place place_of(const Point& at);
   BlockId add_strip(uint32_t top, uint32_t left);
-  void fetch_strips_beside(uint32_t top, uint32_t left) const;
   void fill(BlockId id, uint32_t top, uint32_t left);
   void open_layers(BlockId id);
   void drop_thick_walls(BlockId id);
