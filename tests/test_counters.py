@@ -83,6 +83,13 @@ def test_large_whole_costs_are_exact(strategy, price):
     assert type(route.cost) is int
 
 
+def test_a_later_arrival_that_saves_a_little_of_a_huge_cost_is_kept():
+    grid = rp.Grid(costs=[[1, 5, 10**14], [1, 1, 1]])
+    problem = rp.Problem(grid, (0, 0), (0, 2), rules=[rp.Deadline(9)])
+    for name in under_each_plan(problem):
+        assert problem.solve().cost == problem.distances()[0, 2] == 10**14 + 3, name
+
+
 @each_strategy
 def test_a_total_just_past_2_to_the_53_is_refused(strategy):
     with pytest.raises(rp.LimitError, match=r"2\*\*53"):

@@ -1,5 +1,8 @@
 """Every way of running the kernel against the reference search, on random sets of rules."""
 
+import dataclasses
+
+import numpy as np
 import pytest
 from oracle.build import problem_of
 from oracle.compare import close, cost_of, for_random_cases
@@ -54,6 +57,26 @@ def test_up_to_four_rules(plain):
         return random_case(rng, random_rules(rng), plain=plain, huge=False)
 
     for_random_cases(draw, agrees_with_the_reference, share=1.5)
+
+
+@pytest.mark.parametrize("often", ["Deadline", "MovingWalls", "Stamina", "Hazard", "Keys"])
+def test_small_whole_costs_count_beside_huge_ones(often):
+    def draw(rng):
+        names = dict.fromkeys([often, *random_rules(rng)[: rng.randint(0, 2)]])
+        case = random_case(rng, list(names), plain=True, huge=False)
+        tiles = np.array(case.rows)
+        terrain = rng.choices([1, 2, 5, 10**14], k=tiles.size * len(tiles.flat[0]))
+        return dataclasses.replace(case, costs=np.reshape(terrain, (*tiles.shape, -1)).tolist())
+
+    def check(case):
+        problem = problem_of(case)
+        cost, distances = reference_answers(problem, 800)
+        if not problem.model.whole or distances[distances < np.inf].max() >= 2**53:
+            raise TooLargeError
+        check_every_planner(problem, cost, distances)
+        return cost
+
+    for_random_cases(draw, check, share=0.4)
 
 
 def flat_shape(rng):

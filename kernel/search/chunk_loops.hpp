@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "search/cost_lines.hpp"
+#include "support/tolerance.hpp"
 
 namespace rulepath {
 
@@ -26,10 +27,12 @@ void offer_chunk(Cost* __restrict out, const Cost* __restrict from, const Cost* 
 // Keeps the costs that are below those in `lowest` by more than rounding, and notes them there.
 template <class Cost>
 void keep_cheaper(Cost* __restrict costs, Cost* __restrict lowest) {
-  constexpr auto kBelow = static_cast<Cost>(1 - 0x1p-44);
   for (int64_t i = 0; i < kChunk; ++i) {
     const Cost cost = costs[i], known = lowest[i];
-    costs[i] = cost < known * kBelow ? cost : CostLines<Cost>::kNone;
+    // Floats hold only whole costs. A part of the margin will do, since its losses may add up.
+    const Cost rounding =
+        std::is_same_v<Cost, float> ? 0 : static_cast<Cost>(tie_margin(known) / 4);
+    costs[i] = cost < known - rounding ? cost : CostLines<Cost>::kNone;
     lowest[i] = costs[i] < known ? costs[i] : known;
   }
 }

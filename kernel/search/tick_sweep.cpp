@@ -27,7 +27,8 @@ namespace {
 constexpr std::array kBeamsInSteps{8.0, 64.0};
 constexpr size_t kCellsPerState = 32;  // take as long as one state of breadth_first
 constexpr Tick kKeptEvery = 32;
-// Floats hold every whole number up to four times this.
+// Floats hold every whole number up to four times this. That leaves room for a start's cost, a
+// route's and a bound to be added exactly.
 constexpr double kLargeFloat = 0x1p22;
 
 struct NeedsDoubles {};
@@ -119,7 +120,8 @@ class TickSweep {
 
   size_t effort() const { return cells_swept_ / kCellsPerState; }
 
-  void count(size_t cells) {
+  // Even a visit to no cell takes about as long as a chunk.
+  void charge_cells(size_t cells) {
     cells_swept_ += cells + kChunk;
     meter_.work(1 + cells / 64);
   }
@@ -130,15 +132,16 @@ class TickSweep {
 
   Outcome find_route() {
     const auto sides = static_cast<double>(board_.shape[0] + board_.shape[1] + cols_);
-    const double step = std::max(outlook(query_.starts[0], StateLayers::kFirst) / sides,
-                                 board_.moves[0].cost * board_.lowest_cost);
+    const double usual_step = std::max(outlook(query_.starts[0], StateLayers::kFirst) / sides,
+                                       board_.moves[0].cost * board_.lowest_cost);
     for (const double steps : kBeamsInSteps) {
-      if (best_.cost == kInfinity && !sweep(steps * step)) return {.status = Status::kGaveUp};
+      if (best_.cost == kInfinity && !sweep(steps * usual_step)) return {.status = Status::kGaveUp};
     }
     // The beam kept no ticks, so its route must be found again.
     const double in_beam = std::exchange(best_, {}).cost;
     known_ = just_above(in_beam);
-    if (!sweep(kInfinity) || best_.cost > known_ + 1) return {.status = Status::kGaveUp};
+    // If rounding ever lost that route, another strategy must answer.
+    if (!sweep(kInfinity) || best_.cost > just_above(in_beam)) return {.status = Status::kGaveUp};
     return best_.cost < kInfinity ? trace() : Outcome{};
   }
 
@@ -220,7 +223,7 @@ class TickSweep {
 
   void offer_singles(const Line& from) {
     const std::span<const LineMoves::Single> singles = moves_.singles_from(from.number);
-    if (!singles.empty()) count(4 * singles.size());
+    if (!singles.empty()) charge_cells(4 * singles.size());
     for (const LineMoves::Single& step : singles) {
       const Cost so_far = from.now[step.from - from.number * cols_];
       if (so_far == kNone) continue;
@@ -234,7 +237,7 @@ class TickSweep {
   // The cost of a step and the layer after it, at the tick that `face_` is set to.
   std::pair<Cost, LayerId> make(LayerId layer, const LineMoves::Single& step) {
     const Move& move = board_.moves[step.move];
-    count(4 * kChunk);
+    charge_cells(4 * kChunk);
     if (!face_.allows(step.from, step.to, board_.tile_entered(move, step.to))) {
       return {kNone, StateLayers::kBlocked};
     }
@@ -251,7 +254,7 @@ class TickSweep {
   }
 
   RULEPATH_WIDEST_VECTORS Range sift(Line& line, const uint8_t* blocked, Cost limit) {
-    count(line.offered.size());
+    charge_cells(line.offered.size());
     Range live;
     for (int64_t at = line.offered.first; at < line.offered.last; at += kChunk) {
       if (earlier_is_better_) keep_cheaper(line.next + at, line.lowest + at);
@@ -259,7 +262,7 @@ class TickSweep {
       lowest_bound_ = std::min(lowest_bound_, lowest);
       if (lowest < kNone) live = {live.empty() ? at : live.first, at + kChunk};
     }
-    // Then most shifts need no further chunk.
+    // With its empty ends trimmed, a shifted range seldom spills into a further chunk.
     for (int64_t i = 0; i < moves_.reach() && !live.empty(); ++i) {
       live.first += line.next[live.first] == kNone;
       live.last -= line.next[live.last - 1] == kNone;
@@ -278,7 +281,7 @@ class TickSweep {
     line.bounded = had | line.offered;
     for (const Range added :
          {Range{line.bounded.first, had.first}, Range{had.last, line.bounded.last}}) {
-      if (!added.empty()) count(16 * added.size());
+      if (!added.empty()) charge_cells(16 * added.size());
       for (int64_t col = added.first; col < std::min(added.last, cols_); ++col) {
         const double cost = outlook(static_cast<Cell>(line.number * cols_ + col), line.layer);
         const bool rounds = kIsWhole && cost < kInfinity;
@@ -315,14 +318,14 @@ class TickSweep {
     if (earlier_is_better_ || query_.tick + ticks < face_.horizon() || ticks % gap) return false;
     int64_t cheaper = 0;
     for (const Line* line : lines_.live()) {
-      count(line->live.size());
+      charge_cells(line->live.size());
       const auto is_reached = [](Cost cost) { return cost < kNone; };
       cheaper +=
           std::count_if(line->now + line->live.first, line->now + line->live.last, is_reached);
     }
     for (size_t i = 0; before && i < before->parts().size(); ++i) {
       const auto& part = before->parts()[i];
-      count(part.cols.size());
+      charge_cells(part.cols.size());
       for (int64_t col = part.cols.first; col < part.cols.last; ++col) {
         const Cost cost = part.line->now[col];
         cheaper -= (cost < kNone) & (before->at(part, col) <= cost);
@@ -347,13 +350,13 @@ class TickSweep {
     };
     const Range cells = (line.live & everywhere_.cols) + base;
     if (query_.goal_kind == GoalKind::kAnywhere) {
-      count(4 * cells.size());
+      charge_cells(4 * cells.size());
       note(std::min_element(line.now + line.live.first, line.now + line.live.last) - line.now +
            base);
     }
     auto goal = std::ranges::lower_bound(query_.goals, cells.first);
     for (; goal != query_.goals.end() && *goal < cells.last; ++goal) {
-      count(0);
+      charge_cells(0);
       note(*goal);
     }
   }
@@ -385,7 +388,7 @@ class TickSweep {
     for (const auto& part : kept_.back().parts()) {
       const Range cols = part.cols & windows.back().cols;
       if (cols.empty() || !windows.back().lines.holds(part.line->number)) continue;
-      count(cols.size());
+      charge_cells(cols.size());
       Line& line = lines_.offer_to(part.line->layer, part.line->number, cols);
       for (int64_t col = cols.first; col < cols.last; ++col)
         line.next[col] = kept_.back().at(part, col);

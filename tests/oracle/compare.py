@@ -10,13 +10,12 @@ from hypothesis import settings
 
 import rulepath as rp
 from oracle.build import problem_of, world_of
-from oracle.plans import each_plan
+from oracle.plans import each_plan, rounding
 from oracle.world import TooLargeError
 
 
 def close(cost):
-    """Sums of fractions depend on their order in the last few bits."""
-    return None if cost is None else pytest.approx(cost, rel=1e-12)
+    return None if cost is None else pytest.approx(cost, rel=0, abs=float(rounding(cost)))
 
 
 def cost_of(route):

@@ -94,15 +94,20 @@ def _remembering(model):
     return model
 
 
+def rounding(cost):
+    """Sums of fractions depend on their order in the last few bits. Whole costs are exact."""
+    return np.clip(np.multiply(cost, 1e-12), 1e-12, 0.25)
+
+
 def same_cost(found, expected):
-    """Sums of fractions depend on their order in the last few bits."""
     if found is None or expected is None:
         return found is expected
-    return math.isclose(found, expected, rel_tol=1e-12)
+    return found == expected or abs(found - expected) <= rounding(expected)
 
 
 def same_distances(found, expected):
-    return found.tobytes() == expected.tobytes() or np.allclose(found, expected, 1e-12, 0)
+    is_equal = found.tobytes() == expected.tobytes()
+    return is_equal or np.allclose(found, expected, rtol=0, atol=rounding(expected))
 
 
 def replay(model, state, route, goal):
