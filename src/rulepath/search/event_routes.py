@@ -9,7 +9,8 @@ from __future__ import annotations
 import heapq
 import itertools
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from rulepath.search.tabulation import Symbols
 
 _MOST_EVENTS = 63
 _BYTES_PER_STATE = 400  # beside the rules' answers
+_Answer = TypeVar("_Answer")
 
 
 class _UnsuitedError(Exception):
@@ -82,12 +84,10 @@ class EventSearch:
         self._checked: set[Mode] = set()
 
     def run(self, compiled: CompiledQuery, most_steps: int) -> Outcome:
-        """It counts more steps than that if it gave up only for want of them."""
+        """If it gives up only for want of steps, the outcome counts more than `most_steps`."""
         try:
             return self._search(compiled, most_steps)
-        except (LimitError, MemoryError):
-            raise
-        except Exception:  # also a case that no route may meet; if one does, the search raises
+        except _UnsuitedError:
             return _outcome(Status.GAVE_UP)
 
     def _search(self, compiled: CompiledQuery, most_steps: int) -> Outcome:
@@ -114,7 +114,7 @@ class EventSearch:
             offer(visit, rank + 1)
             _, cost, end = legs[visit.cell][rank]
             if end == len(events):
-                if query.any_mode or not self._modes.objector(visit.mode):
+                if query.any_mode or not _ask(self._modes.objector, visit.mode):
                     return self._route(_Visit(-1, (), visit.cost + cost, end, visit), fields)
             elif (mode := self._enter(visit.mode, end)) is not None and (end, mode) not in seen:
                 seen.add((end, mode))
@@ -147,7 +147,8 @@ class EventSearch:
 
     def _enter(self, mode: Mode, event: int) -> Mode | None:
         """None if a rule blocks the event."""
-        answers = (self._modes.advance(mode, move, *self._inputs[event]) for move in self._entering)
+        advance, there = self._modes.advance, self._inputs[event]
+        answers = (_ask(advance, mode, move, *there) for move in self._entering)
         first, *others = [each[0] if isinstance(each, tuple) else None for each in answers]
         if others.count(first) < len(others):
             raise _UnsuitedError
@@ -156,7 +157,8 @@ class EventSearch:
     def _check_ground(self, mode: Mode) -> None:
         if mode not in self._checked:
             self._checked.add(mode)
-            if any(self._modes.advance(mode, *case, None) != (mode, 0) for case in self._ground):
+            answers = (_ask(self._modes.advance, mode, *case, None) for case in self._ground)
+            if any(answer != (mode, 0) for answer in answers):
                 raise _UnsuitedError
 
     def _check_room(self, own_bytes: int) -> None:
@@ -171,6 +173,16 @@ class EventSearch:
             visit = visit.parent
         outcome.start, outcome.moves = visit.cell, b"".join(reversed(legs))
         return outcome
+
+
+def _ask(question: Callable[..., _Answer], *case: object) -> _Answer:
+    """A rule may fail on a case that no route meets. If one does meet it, the next search raises."""
+    try:
+        return question(*case)
+    except (LimitError, MemoryError):
+        raise
+    except Exception as error:
+        raise _UnsuitedError from error
 
 
 def _outcome(status: Status, steps: int = 0) -> Outcome:

@@ -174,6 +174,7 @@ class _Facts:
 
     def _fit_layers(self, budgets: list[Resource]) -> bool:
         """Whether a sweep can move all the cells of a mode and these budgets at once."""
+        # Even a deadline, which needs no layers, would differ by cell if it paid for climbs.
         climbs = self.model.tilemap.heights and any(budget.climbs for budget in self.budgets)
         return (
             math.prod(budget.cap + 1 for budget in budgets) <= MOST_LAYERS

@@ -155,7 +155,7 @@ class Beginning(NamedTuple):
     """The table of an automaton's first states. It blocks every step to a later one."""
 
     table: TransitionTable
-    moves: int  # no route with so many takes such a step
+    moves: int  # a route with at most so many moves takes no such step
 
 
 class Tabulation:
@@ -277,6 +277,7 @@ class Tabulation:
             row = row_of(state) if len(states) <= most_states else None
             if row is None:
                 spent = done * per_state if len(states) > most_states else most_entries
+                # The last level is unfinished. Only a step from the one before it can be cut.
                 moves = len(within) - 3
                 is_long = 0 < within[-2] <= _STATES_PER_MOVE * moves
                 return Beginning(table_of(within[-2]), moves) if is_long else None, spent
