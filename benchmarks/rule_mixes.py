@@ -1,7 +1,7 @@
 """Ordinary mixes of rules, each timed in yardsticks: one SciPy Dijkstra over the open grid.
 
 A time covers reading the map, compiling the problem and answering it. Give parts of names to run
-only those mixes. With --neighbours it runs variations on them, which have no target.
+only those mixes. --terrain, --eight and --neighbours run variations on them.
 """
 
 import argparse
@@ -28,6 +28,8 @@ EIGHT = rp.Moves.eight()
 class Map:
     """Random walls between S and G in opposite corners, and what else a mix puts there."""
 
+    always_terrain, usual_moves = False, None
+
     def __init__(self, seed: int, walls: float = 0.2, things: str = "", moving: float = 0) -> None:
         self.seed, self.costs = seed, None
         rng = np.random.default_rng(seed)
@@ -41,6 +43,8 @@ class Map:
             tiles[top : top + 5, left : left + 5] = "."
             tiles[top + 2, left + 2] = thing
         tiles[0, 0], tiles[-1, -1] = "S", "G"
+        if self.always_terrain:
+            self.with_terrain()
 
     def with_terrain(self, dearest: int = 9) -> "Map":
         self.costs = np.random.default_rng(self.seed + 1).integers(1, dearest + 1, (SIDE, SIDE))
@@ -75,7 +79,11 @@ class Map:
 
         def answer() -> Any:
             problem = rp.Problem(
-                rp.Grid.from_text(rows, costs=self.costs), None, None, moves, rules
+                rp.Grid.from_text(rows, costs=self.costs),
+                None,
+                None,
+                moves or self.usual_moves,
+                rules,
             )
             if field:
                 return problem.distances(timeout=TIMEOUT)[-1, -1]
@@ -122,7 +130,10 @@ class FewTurns(rp.Rule):
 
 
 class KeyAndFuel(rp.Rule):
-    initial, tiles = (False, 3 * SIDE), "aA"
+    tiles = "aA"
+
+    def __init__(self, fuel: int = 3 * SIDE) -> None:
+        self.initial = (False, fuel)
 
     def step(self, state: Any, move: rp.Move, tile: str) -> Any:
         has_key, fuel = state
@@ -192,6 +203,12 @@ NEIGHBOURS: Mixes = {
     "a user's key and fuel on terrain": lambda s: (
         Map(s, things="a").with_goal_behind("A").with_terrain().ask(KeyAndFuel())
     ),
+    "a user's key and endless fuel": lambda s: (
+        Map(s, things="a").with_goal_behind("A").ask(KeyAndFuel(10**9))
+    ),
+    "a user's twenty keys, one door": lambda s: (
+        Map(s, things=LETTERS).with_goal_behind("A").ask(OwnKeys())
+    ),
     "a user's ten keys, one door": lambda s: (
         Map(s, things=LETTERS[:10]).with_goal_behind("A").ask(OwnKeys())
     ),
@@ -224,6 +241,7 @@ NEIGHBOURS: Mixes = {
     "guards, 8-way, distances": lambda s: (m := Map(s)).ask(m.guards(), moves=EIGHT, field=True),
     "opening times": lambda s: Map(s).ask(opening_times(s)),
     "opening times on terrain": lambda s: Map(s).with_terrain().ask(opening_times(s)),
+    "opening times, 8-way": lambda s: Map(s).ask(opening_times(s), moves=EIGHT),
     "walls wrap leftwards on terrain": lambda s: Map(s, moving=0.1).with_terrain().ask(LEFTWARDS),
     "walls wrap leftwards, 8-way": lambda s: Map(s, moving=0.1).ask(LEFTWARDS, moves=EIGHT),
     "walls wrap leftwards, distances": lambda s: Map(s, moving=0.1).ask(LEFTWARDS, field=True),
@@ -237,10 +255,22 @@ NEIGHBOURS: Mixes = {
         LEFTWARDS, COLLECT
     ),
     "walls wrap leftwards, facing": lambda s: Map(s, moving=0.1).ask(LEFTWARDS, rp.Facing()),
+    "walls wrap leftwards on terrain, a deadline": lambda s: (
+        Map(s, moving=0.1).with_terrain().ask(LEFTWARDS, rp.Deadline(1100))
+    ),
+    "walls wrap leftwards on terrain, collect 2": lambda s: (
+        Map(s, moving=0.1, **coins(2)).with_terrain().ask(LEFTWARDS, COLLECT)
+    ),
+    "walls wrap leftwards on terrain, facing": lambda s: (
+        Map(s, moving=0.1).with_terrain().ask(LEFTWARDS, rp.Facing())
+    ),
     "breaks with a toll, distances": lambda s: Map(s, 0.35).ask(
         rp.BreakWalls(10, extra_cost=1), field=True
     ),
     "deadline on terrain": lambda s: Map(s).with_terrain(99).ask(rp.Deadline(2 * SIDE + 10)),
+    "deadline on terrain, distances": lambda s: (
+        Map(s).with_terrain(99).ask(rp.Deadline(2 * SIDE + 10), field=True)
+    ),
     "deadline on terrain, 8-way": lambda s: (
         Map(s).with_terrain().ask(rp.Deadline(700), moves=EIGHT)
     ),
@@ -283,7 +313,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--no-memory", action="store_true", help="spare a process for each mix")
     parser.add_argument("--once", help=argparse.SUPPRESS)
+    parser.add_argument("--terrain", action="store_true", help="under every mix")
+    parser.add_argument("--eight", action="store_true", help="8-way moves in every mix")
     args = parser.parse_args()
+    Map.always_terrain, Map.usual_moves = args.terrain, EIGHT if args.eight else None
     if args.once:
         (MIXES | NEIGHBOURS)[args.once](args.seed)()
         return
@@ -300,15 +333,13 @@ def main() -> None:
         seconds, cost = least_time(mix(args.seed))
         ratios.append(seconds / yardstick)
         if not args.no_memory and cost != "stopped":
-            peaks.append(
-                peak_megabytes([sys.executable, __file__, f"--once={name}", f"--seed={args.seed}"])
-            )
+            peaks.append(peak_megabytes([sys.executable, *sys.argv, f"--once={name}"]))
         shown = f"{cost:.8g}" if isinstance(cost, float) else cost
         peak = "" if args.no_memory or cost == "stopped" else f"{peaks[-1]:.0f}"
         row(name, shown, ms(seconds), f"{ratios[-1]:.2f}", peak)
     mean, worst = geomean(ratios), max(ratios)
     print(f"\nGeometric mean {mean:.2f} yardsticks, worst {worst:.2f}.")
-    if not (args.neighbours or args.names or args.no_memory):
+    if not (args.neighbours or args.names or args.no_memory or args.terrain or args.eight):
         met = mean <= MEAN_TARGET and worst <= WORST_TARGET and max(peaks) < MEGABYTES_TARGET
         print(f"Target: {MEAN_TARGET}, {WORST_TARGET} and {MEGABYTES_TARGET} MB: {verdict(met)}")
 
