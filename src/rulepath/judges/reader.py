@@ -150,12 +150,14 @@ class Reader:
         return list(map(int, words))
 
     def _clean_rows(self, height: int, width: int) -> tuple[list[str], list[int]] | None:
-        """The next lines as they are, if they need no care: far faster than `_rows`."""
+        """The next lines, joined into one, if they need no care: far faster than `_rows`."""
         rows = self._lines[self._next : self._next + height]
-        if len(rows) < height or set(map(len, rows)) != {width} or not _is_packed("".join(rows)):
+        if len(rows) < height or set(map(len, rows)) != {width}:
+            return None
+        if not _is_packed(joined := "".join(rows)):
             return None
         self.line = self._next = self._next + height
-        return rows, list(range(self.line - height + 1, self.line + 1))
+        return [joined], list(range(self.line - height + 1, self.line + 1))
 
     def _rows(self, height: int, width: int, tiles: str) -> tuple[list[str], list[int]]:
         rows, numbers = [], []
