@@ -10,6 +10,8 @@
 #include <exception>
 #include <thread>
 
+#include "support/meter.hpp"
+
 namespace rulepath {
 
 // Runs `enter`, which may take the GIL and throws only standard exceptions.
@@ -27,8 +29,7 @@ auto or_park(Enter&& enter) {
 class WithoutGil {
  public:
   WithoutGil() {
-    // A thread's first exception allocates, and aborts if it cannot. Have that done while it can.
-    [[maybe_unused]] const volatile int in_flight = std::uncaught_exceptions();
+    prepare_to_throw();
     release();
   }
   WithoutGil(const WithoutGil&) = delete;

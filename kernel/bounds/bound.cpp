@@ -1,6 +1,7 @@
 #include "bounds/bound.hpp"
 
 #include "search/stepper.hpp"
+#include "support/shared_jobs.hpp"
 
 namespace rulepath {
 namespace {
@@ -19,9 +20,16 @@ void go_by(double* __restrict costs, const double* __restrict to_event, double o
 Bound::Bound(const World& world, const Query& query, Relaxation relaxed, Meter& meter)
     : relaxation(std::move(relaxed)) {
   const std::optional<Consumption> tiebreak = unpriced_tiebreak(world, query);
-  BackwardSearch search(world, query, relaxation, tiebreak ? &*tiebreak : nullptr, meter);
-  for (const Cell event : abstraction_.events) fields_.push_back(search.field_to_enter(event));
-  fields_.push_back(field_to_goal(search, world, query));
+  const size_t states = world.board.size * abstraction_.layers;
+  fields_.resize(events_ + 1);
+  SharedJobs jobs(fields_.size(), states, fields_.size() * states * CostField::kBytesPerState, meter);
+  jobs.run([&](Meter& own_meter) {
+    BackwardSearch search(world, query, relaxation, tiebreak ? &*tiebreak : nullptr, own_meter);
+    while (const std::optional<size_t> field = jobs.next()) {
+      fields_[*field] = *field < events_ ? search.field_to_enter(abstraction_.events[*field])
+                                         : field_to_goal(search, world, query);
+    }
+  });
   if (events_) join_events(meter);
   trace(world, query, meter);
 }

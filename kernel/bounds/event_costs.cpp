@@ -2,6 +2,7 @@
 #include "bounds/event_costs.hpp"
 
 #include "support/cheapest_first.hpp"
+#include "support/shared_jobs.hpp"
 
 namespace rulepath {
 namespace {
@@ -16,17 +17,23 @@ std::vector<double> direct_ways(const World& world, const Query& query, Abstract
   const Relaxation relaxation{abstraction, {0}};
   meter.charge((count + 1) * count * sizeof(double));
   std::vector<double> ways((count + 1) * count, kInfinity);
-  BackwardSearch search(world, query, relaxation, nullptr, meter);
-  for (size_t to = 0; to < count; ++to) {
-    const CostField field = search.field_to_enter(events[to]);
+  const auto note = [&](size_t to, const CostField& field, Meter& own_meter) {
     for (size_t from = 0; from < count; ++from) ways[from * count + to] = field.costs[events[from]];
     for (size_t i = 0; i < query.starts.size(); ++i) {
-      meter.work();
+      own_meter.work();
       double& least = ways[count * count + to];
       least = std::min(least, query.start_cost(i) + field.costs[query.starts[i]]);
     }
-    meter.refund(field.costs.size() * CostField::kBytesPerState);
-  }
+  };
+  const size_t field_bytes = world.board.size * CostField::kBytesPerState;
+  SharedJobs jobs(count, world.board.size, field_bytes, meter);
+  jobs.run([&](Meter& own_meter) {
+    BackwardSearch search(world, query, relaxation, nullptr, own_meter);
+    while (const std::optional<size_t> to = jobs.next()) {
+      note(*to, search.field_to_enter(events[*to]), own_meter);
+      own_meter.refund(field_bytes);
+    }
+  });
   return ways;
 }
 
