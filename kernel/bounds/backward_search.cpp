@@ -57,6 +57,7 @@ BackwardSearch::BackwardSearch(const World& world, const Query& query, const Rel
       move_prices_(board_.moves.size(), relaxation.prices.back()),
       batch_(meter),
       sorted_(meter),
+      taken_(meter),
       kinds_(meter),
       arrivals_(meter),
       offers_(meter) {
@@ -261,11 +262,10 @@ void BackwardSearch::offer_irregular_entries(const Label& label) {
       const double extra_cost = abstraction_.change(edge.from_layer, move, symbol).extra_cost;
       const double cost =
           label.cost + (weight(move, from, to) + relaxation_.counts_costs * extra_cost);
-      const size_t state = from * abstraction_.layers + edge.from_layer;
-      if (tiebreak_) {
-        take<true>({cost, from, tiebreak}, edge);
-      } else if (improves<false>(state, cost, 0)) {
-        take<false>({cost, from, 0}, edge);
+      const FieldLayer layer(field_, abstraction_.layers, edge.from_layer);
+      const Offer offer{cost, from, tiebreak};
+      if (tiebreak_ ? layer.gains_by<true>(offer) : layer.gains_by<false>(offer)) {
+        tiebreak_ ? take<true>({&offer, 1}, edge) : take<false>({&offer, 1}, edge);
       }
     }
   });
@@ -294,53 +294,38 @@ void BackwardSearch::follow_all(std::span<const Edge> edges, std::span<Arrival> 
 // One edge leads to each cell from another cell, so its offers do not compete.
 template <bool kTiebreak, bool kAveraged>
 void BackwardSearch::follow(const Edge edge, std::span<const Arrival> arrivals) {
-  const size_t layers = abstraction_.layers;
+  const FieldLayer layer(field_, abstraction_.layers, edge.from_layer);
+  const uint32_t bit = 1u << edge.move % 8;
   Offer* const offers = offers_.room_for(arrivals.size() + 1);
   Offer* out = offers;
   for (const Arrival& arrival : arrivals) {
-    const Cell exists = arrival.entries >> edge.move % 8 & 1,
-               from = arrival.cell - (edge.delta & -exists);
+    const bool exists = arrival.entries & bit;
+    const Cell from = exists ? arrival.cell - edge.delta : arrival.cell;
     const double terrain =
         kAveraged ? 0.5 * (board_.costs[from] + arrival.terrain) : arrival.terrain;
-    const double cost = arrival.cost + (edge.cost_per_terrain * terrain + edge.fixed_cost);
-    const uint32_t tiebreak = kTiebreak ? arrival.tiebreak + edge.tiebreak : 0;
-    const bool is_better = improves<kTiebreak>(from * layers + edge.from_layer, cost, tiebreak);
-    *out = {cost, from, tiebreak};
+    const Offer offer{arrival.cost + (edge.cost_per_terrain * terrain + edge.fixed_cost), from,
+                      kTiebreak ? arrival.tiebreak + edge.tiebreak : 0};
+    const bool is_better = layer.gains_by<kTiebreak>(offer);
+    *out = offer;
     out += exists & is_better;
   }
-  for (const Offer& offer : std::span(offers, out)) take<kTiebreak>(offer, edge);
+  take<kTiebreak>({offers, out}, edge);
 }
 
+// Each of the offers must improve its state.
 template <bool kTiebreak>
-RULEPATH_INLINE bool BackwardSearch::improves(size_t state, double cost, uint32_t tiebreak) const {
-  const double known = field_.costs[state];
-  if constexpr (!kTiebreak) return cost < known;
-  return (cost < known) |
-         ((cost <= known + tie_margin(known)) & (tiebreak < field_.tiebreaks[state]));
-}
-
-// Without a tiebreak, the offer must improve its state.
-template <bool kTiebreak>
-RULEPATH_INLINE void BackwardSearch::take(const Offer& offer, const Edge& edge) {
-  const size_t state = offer.cell * abstraction_.layers + edge.from_layer;
-  double& cost = field_.costs[state];
-  if constexpr (kTiebreak) {
-    const double least = std::min(cost, offer.cost), equal = least + tie_margin(least);
-    uint32_t& tiebreak = field_.tiebreaks[state];
-    if ((offer.cost <= equal) & ((cost > equal) | (offer.tiebreak < tiebreak))) [[likely]] {
-      tiebreak = offer.tiebreak;
-      field_.moves[state] = edge.move;
-    } else if (offer.cost >= cost) {
-      return;
-    }
-    // The label that is already queued will read the new tiebreak.
-    if (least == cost && queue_->is_ahead(cost)) return;
-    cost = least;
-  } else {
-    cost = offer.cost;
-    field_.moves[state] = edge.move;
+RULEPATH_INLINE void BackwardSearch::take(std::span<const Offer> offers, const Edge edge) {
+  const FieldLayer layer(field_, abstraction_.layers, edge.from_layer);
+  Label* const labels = taken_.room_for(offers.size() + 1);
+  Label* out = labels;
+  for (const Offer offer : offers) {
+    const double before = layer.cost(offer.cell);
+    const double cost = layer.take<kTiebreak>(offer, edge.move);
+    *out = {cost, offer.cell, edge.from_layer};
+    // A label that is already queued will read the new tiebreak.
+    out += !kTiebreak || cost < before || !queue_->is_ahead(cost);
   }
-  queue_->push({cost, offer.cell, edge.from_layer});
+  queue_->push_all({labels, out});
 }
 
 }  // namespace rulepath

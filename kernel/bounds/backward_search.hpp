@@ -2,21 +2,12 @@
 #pragma once
 
 #include "board/predecessors.hpp"
+#include "bounds/cost_field.hpp"
 #include "bounds/relaxation.hpp"
 #include "search/search.hpp"
 #include "support/bucket_queue.hpp"
 
 namespace rulepath {
-
-// By cell * layers + layer: the least cost to a target, and the first move of such a way.
-struct CostField {
-  static constexpr MoveIndex kArrived = kMaxMoves;
-  static constexpr size_t kBytesPerState = sizeof(double) + sizeof(MoveIndex);  // less tiebreaks
-
-  PerCell<double> costs;
-  PerCell<MoveIndex> moves;
-  PerCell<uint32_t> tiebreaks;  // if asked for: the least among the cheapest ways
-};
 
 class BackwardSearch {
  public:
@@ -49,6 +40,8 @@ class BackwardSearch {
     uint32_t layer;
   };
 
+  using Offer = FieldLayer::Offer;
+
   // A move into some layer, read backwards.
   struct Edge {
     double fixed_cost, cost_per_terrain;
@@ -65,13 +58,6 @@ class BackwardSearch {
     uint32_t entries = 0;  // the cell's byte of one plane of the predecessors
   };
 
-  // A way from a cell to the targets that is better than the one that its state had.
-  struct Offer {
-    double cost;
-    Cell cell;
-    uint32_t tiebreak;
-  };
-
   void list_edges();
   void start_queue();
   void expand(std::span<Label> labels);
@@ -86,9 +72,7 @@ class BackwardSearch {
   template <bool kTiebreak, bool kAveraged>
   void follow(Edge edge, std::span<const Arrival> arrivals);
   template <bool kTiebreak>
-  bool improves(size_t state, double cost, uint32_t tiebreak) const;
-  template <bool kTiebreak>
-  void take(const Offer& offer, const Edge& edge);
+  void take(std::span<const Offer> offers, Edge edge);
   CostField run(std::span<const Cell> starts = {});
   void cap_costs(double most);
 
@@ -107,7 +91,7 @@ class BackwardSearch {
   double most_extra_cost_ = 0;
   bool has_barriers_ = false;
   CostField field_;
-  Growing<Label> batch_, sorted_;
+  Growing<Label> batch_, sorted_, taken_;
   std::vector<uint32_t> counts_;  // by kind, while labels are sorted; otherwise 0
   Growing<size_t> kinds_;         // those whose count is not 0
   Growing<Arrival> arrivals_;

@@ -22,7 +22,8 @@ Bound::Bound(const World& world, const Query& query, Relaxation relaxed, Meter& 
   const std::optional<Consumption> tiebreak = unpriced_tiebreak(world, query);
   const size_t states = world.board.size * abstraction_.layers;
   fields_.resize(events_ + 1);
-  SharedJobs jobs(fields_.size(), states, fields_.size() * states * CostField::kBytesPerState, meter);
+  SharedJobs jobs(fields_.size(), states, fields_.size() * states * CostField::kBytesPerState,
+                  meter);
   jobs.run([&](Meter& own_meter) {
     BackwardSearch search(world, query, relaxation, tiebreak ? &*tiebreak : nullptr, own_meter);
     while (const std::optional<size_t> field = jobs.next()) {

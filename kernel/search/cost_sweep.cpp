@@ -168,7 +168,7 @@ class CostSweep {
       *kept = offer;
       kept += !slot_of(offer).dominates(offer);
     }
-    for (const State& offer : std::span(offers_.begin(), kept)) queue_.push(offer);
+    queue_.push_all({offers_.begin(), kept});
   }
 
   // Writes the states that follow one to `out`, and gives their end.

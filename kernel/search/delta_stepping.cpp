@@ -85,7 +85,7 @@ class DeltaStepping {
       }
       if (labels.size() >= kWorthFiltering) filter_.narrow(labels, masks.data());
       const std::span trials = trials_.of({masks.data(), labels.size()});
-      for (const Label& label : (this->*relax_)(labels.data(), trials)) queue_.push(label);
+      queue_.push_all((this->*relax_)(labels.data(), trials));
       count_work(labels.size());
     }
   }

@@ -11,6 +11,7 @@
 #include <bit>
 #include <cmath>
 #include <deque>
+#include <span>
 #include <vector>
 
 #include "support/buffers.hpp"
@@ -30,14 +31,23 @@ class BucketQueue {
     move_to(0);
   }
 
-  void push(const Label& label) {
-    const double position = label.cost * per_width_;
-    if (position >= ring_end_) [[unlikely]] {
-      return push_on_heap(label);
+  void push(const Label& label) { push_all({&label, 1}); }
+
+  void push_all(std::span<const Label> labels) {
+    // As members, these would be read again after every write.
+    const double per_width = per_width_, ring_end = ring_end_;
+    Growing<Label>* const* const ring = ring_.data();
+    const size_t mask = ring_.size() - 1;
+    in_ring_ += labels.size();
+    for (const Label& label : labels) {
+      const double position = label.cost * per_width;
+      if (position >= ring_end) [[unlikely]] {
+        --in_ring_;
+        push_on_heap(label);
+      } else {
+        ring[static_cast<size_t>(static_cast<int64_t>(position)) & mask]->push_back(label);
+      }
     }
-    ring_[static_cast<size_t>(static_cast<int64_t>(position)) & (ring_.size() - 1)]->push_back(
-        label);
-    ++in_ring_;
   }
 
   // True if every label of this cost or less was in a batch before the last one.
