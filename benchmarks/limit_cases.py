@@ -64,6 +64,11 @@ def across(walls, *rules, moves=None, terrain=False, only=None) -> rp.Problem:
     return problem
 
 
+def collecting() -> rp.Problem:
+    items = [(row, col) for row in (500, 2500) for col in (500, 1500, 2500)]
+    return across(np.zeros((3000, 3000), bool), rp.Collect(items), terrain=True)
+
+
 def forced(strategy: Strategy, what: str, walls, *rules, query=rp.Problem.solve, **options) -> Case:
     limits = {key: options.pop(key) for key in ("seconds", "max_memory") if key in options}
     name = f"`{strategy.name.lower()}`, {what}"
@@ -124,6 +129,7 @@ SEARCHES = [
     forced(Strategy.BEST_FIRST, "field", sealed, moves=EIGHT, query=FIELD),
     forced(Strategy.BEST_FIRST, "modes", sealed, rp.Facing(), seconds=4),
     Case("default plan, a backward bound", lambda: across(rain(), RAIN, terrain=True), seconds=1.5),
+    Case("default plan, fields on several cores", collecting, seconds=1.2, max_memory=2**33),
     Case("default plan, endless states", lambda: across(sealed(4), Counting()), seconds=4),
     Case("default plan, endless states, large map", lambda: across(sealed(), Counting())),
     Case("default plan, 3 million starts", lambda: across(sealed(2000)), many_starts),

@@ -151,6 +151,25 @@ class OwnKeys(rp.Rule):
         return rp.BLOCKED if tile in self.tiles and tile.lower() not in held else held
 
 
+class Boots(rp.Rule):
+    initial, tiles = 0, "b~"
+
+    def step(self, left: int, move: rp.Move, tile: str) -> Any:
+        if tile == "~" and not left:
+            return rp.BLOCKED
+        return 300 if tile == "b" else max(left - 1, 0)
+
+
+class Tiring(rp.Rule):
+    initial = 0
+
+    def step(self, steps: int, move: rp.Move, tile: str) -> Any:
+        return min(steps + 1, 200)
+
+    def cost(self, steps: int, move: rp.Move, tile: str) -> int:
+        return steps // 100
+
+
 def keys(count: int) -> rp.Keys:
     return rp.Keys(LETTERS[:count])
 
@@ -209,6 +228,10 @@ NEIGHBOURS: Mixes = {
     "a user's twenty keys, one door": lambda s: (
         Map(s, things=LETTERS).with_goal_behind("A").ask(OwnKeys())
     ),
+    "a user's boots that wear out": lambda s: (
+        Map(s, 0.36, "b" * 6).with_doors_in_walls("~", 0.45).ask(Boots())
+    ),
+    "a user's rising toll on terrain": lambda s: Map(s).with_terrain().ask(Tiring()),
     "a user's ten keys, one door": lambda s: (
         Map(s, things=LETTERS[:10]).with_goal_behind("A").ask(OwnKeys())
     ),

@@ -30,7 +30,7 @@ SHORTCUTS += ["supersets of keys", "automata cut off", "a search between events"
 SHORTCUTS += ["no large budgets"]
 # These are exact, so nothing refutes them.
 REWRITES = ["fewer automata", "fewer states", "a counter as a budget", "counted copies of moves"]
-REWRITES += ["a field by events"]
+REWRITES += ["ranked states", "a field by events"]
 EXPECTED = [*itertools.product(SHORTCUTS, [SETTLED, REFUTED]), *((r, SETTLED) for r in REWRITES)]
 AMONG_MOVING_WALLS = [
     (product_twins.Collect, Drift),
@@ -53,6 +53,8 @@ MANY_STATES = [
     (product_twins.Levers, product_twins.Keys),
     (product_twins.ScatteredDoors, product_twins.Breaks),
 ]
+BESIDE_A_TIMER = [(), (product_twins.Breaks,), (product_twins.Puddles,), (product_twins.Guards,)]
+BESIDE_A_TIMER += [(product_twins.Collect,), (product_twins.Parity,), (product_twins.Fire,)]
 DIAGONALS = [(-1, -1), (-1, 1), (1, 1), (1, -1)]
 
 
@@ -98,6 +100,9 @@ def draw(seed, most_states):
         only, most_states = (product_twins.TicketAndSpareFuel,), 6000
     if seed % 20 == 14:
         only = (product_twins.Tank, *[product_twins.Jumps] * (seed % 40 == 14))
+    if seed % 20 == 7:
+        only = (product_twins.Boots, *BESIDE_A_TIMER[seed // 20 % len(BESIDE_A_TIMER)])
+        most_states = max(most_states, 80_000)
     puzzles = (draw_puzzle(rng, max(16, 150 * 0.7**attempt), only) for attempt in itertools.count())
     return next(puzzle for puzzle in puzzles if math.prod(puzzle.shape) <= most_states)
 

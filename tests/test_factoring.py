@@ -8,11 +8,14 @@ from hashlib import blake2s
 import numpy as np
 import pytest
 from oracle.plans import in_rounds, reference_answers, replay, same_cost, same_distances
-from oracle.product_twins import OwnKeys, TicketAndFuel, Turns
+from oracle.product_twins import Boots, OwnKeys, TicketAndFuel, Turns
 from oracle.world import TooLargeError
 from test_shortcuts import LITTLE_MEMORY, SIDE, open_map
 
 import rulepath as rp
+from rulepath.search.factoring import ranked
+from rulepath.search.limits import Limits
+from rulepath.search.tabulation import Tabulation
 
 
 class Compound(rp.Rule):
@@ -66,7 +69,33 @@ class Restless(Compound):
         return self.step(state, rp.WAIT, ".")
 
 
-def random_problem(seed):
+class Timer(Compound):
+    """Its count never runs out, but "y" needs some of it left, and steps cost more without any."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.size, self.limit, self.pace = min(self.size, 2), 17, 1 + 2 * (seed % 3)
+        self.flawed, self.initial = (0, seed % 17), self.state(0, 0, False)
+
+    def step(self, state, move, tile):
+        mode, spent = self.parts(state)
+        flaw = self.flaw if (mode, spent) == self.flawed else None
+        if (tile == "y" and spent > 8) or flaw == "block":
+            return rp.BLOCKED
+        spent += self.pace if move.offset[0] else 1
+        spent = 0 if flaw == "count" else max(spent - 7 * (tile == "x"), 0)
+        mode = int(self.drawn(mode, move.offset, tile, move.target) * self.size)
+        return self.state(mode, min(spent, self.limit), False)
+
+    def cost(self, state, move, tile):
+        return super().cost(state, move, tile) + self.parts(state)[1] // 6
+
+
+class RestlessTimer(Timer, Restless):
+    pass
+
+
+def random_problem(seed, kinds):
     rng = random.Random(seed)
     rows, cols = rng.randint(3, 5), rng.randint(4, 6)
     tiles = np.array(rng.choices(".#xy", [12, 2, 2, 1], k=rows * cols)).reshape(rows, cols)
@@ -86,7 +115,7 @@ def random_problem(seed):
             [Turns.Own(8)],
         ]
     )
-    rules = [*other, rng.choice([Compound, Compound, Restless])(seed)]
+    rules = [*other, rng.choice(kinds)(seed)]
     rng.shuffle(rules)
     costs = rng.choice([None, np.reshape(rng.choices([1, 2, 7], k=rows * cols), (rows, cols))])
     grid = rp.Grid.from_text(["".join(row) for row in tiles], costs=costs)
@@ -97,11 +126,11 @@ def random_problem(seed):
     return rp.Problem(grid, (0, 0), goal, moves, rules)
 
 
-def compare(seeds, caplog):
+def compare(seeds, caplog, kinds):
     """Counts the rewrites that were made."""
     for seed in seeds:
         try:
-            problem = random_problem(seed)
+            problem = random_problem(seed, kinds)
             cost, distances = reference_answers(problem, 1000)
         except (rp.InputError, TooLargeError):
             continue
@@ -116,9 +145,37 @@ def compare(seeds, caplog):
 
 
 def test_random_rules_with_counters_agree_with_the_reference_search(caplog):
-    tally = compare(range(120), caplog)
+    tally = compare(range(120), caplog, [Compound, Compound, Restless])
     assert min(tally[n] for n in ("a counter as a budget", "counted copies of moves")) >= 5
     assert tally["fewer states"] >= 5
+
+
+def test_random_rules_with_timers_agree_with_the_reference_search(caplog):
+    assert compare(range(100), caplog, [Timer, Timer, RestlessTimer])["ranked states"] >= 20
+
+
+@pytest.mark.parametrize("flaw", [None, "step", "block", "cost", "accepts"])
+def test_states_are_ranked_only_if_none_is_worse_than_a_lower_one(flaw):
+    class Worn(rp.Rule):
+        initial = 20
+
+        def step(self, left, move, tile):
+            if left == 5 and flaw in ("step", "block") and move.offset == (0, 1):
+                return 0 if flaw == "step" else rp.BLOCKED
+            return max(left - 1, 0)
+
+        def cost(self, left, move, tile):
+            return int(left == 0 or (left, flaw) == (5, "cost"))
+
+        def accepts(self, left):
+            return (left, flaw) != (5, "accepts")
+
+    model = rp.Problem("S.G", rules=[Worn()]).model
+    tabulation = Tabulation(model, model.modes.initial, any_mode=False)
+    tabulation.extend(10**4, Limits())
+    table = ranked(tabulation.tables[0], Limits())
+    assert (table is None) == bool(flaw)
+    assert flaw or table.standings == [(0, left) for left in table.states]
 
 
 TERRAIN = np.random.default_rng(0).integers(1, 30, (SIDE, SIDE))
@@ -132,6 +189,17 @@ def test_a_limit_on_turns_needs_no_map_for_each_count():
     ways = np.diff(limited.cells, axis=0)
     assert (ways[1:] != ways[:-1]).any(axis=1).sum() <= 60
     assert limited.cost == least_cost_with_turns(TERRAIN, 60) > free.cost
+
+
+def test_a_timer_needs_no_map_for_each_count():
+    rows = str(open_map("." * 9 + "z")).splitlines()
+    rows[SIDE // 2] = "^" * SIDE
+    grid = rp.Grid.from_text(rows, costs=TERRAIN)
+    own = rp.Problem(grid, rules=[Boots.Own(900)])
+    with_doors = rp.Grid.from_text([row.replace("^", "Z") for row in rows], costs=TERRAIN)
+    by_a_key = rp.Problem(with_doors, rules=[rp.Keys("z")])
+    assert own.solve(max_memory=LITTLE_MEMORY).cost == by_a_key.solve().cost
+    assert (own.distances(max_memory=2 * LITTLE_MEMORY) == by_a_key.distances()).all()
 
 
 def least_cost_with_turns(costs, turns):

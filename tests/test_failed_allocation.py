@@ -79,6 +79,12 @@ def searching_among_falling_walls():
     return lambda: problem.solve().cost
 
 
+def collecting_items():
+    items = [(100, 0), (150, 30), (20, 280), (290, 10)]
+    problem = rp.Problem(np.zeros((300, 300), bool), (0, 0), (299, 299), rules=[rp.Collect(items)])
+    return lambda: problem.solve().cost
+
+
 def filling_a_table():
     problem = rp.Problem("S.G", rules=[Counting()])
     return lambda: problem.solve().cost
@@ -100,6 +106,7 @@ JOBS = {
     "searching over terrain": lambda: searching(costs=np.full((SIDE, SIDE), 2)),
     "searching from many starts": searching_from_many_starts,
     "searching among falling walls": searching_among_falling_walls,
+    "collecting items": collecting_items,
     "filling a table": filling_a_table,
     "filling a field": filling_a_field,
 }

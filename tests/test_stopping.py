@@ -7,6 +7,7 @@ import _thread
 import functools
 import gc
 import operator
+import signal
 import subprocess
 import sys
 import time
@@ -18,6 +19,7 @@ import pytest
 from oracle.plans import forced
 
 import rulepath as rp
+from rulepath._kernel import Status
 from rulepath.search.plan import BY_FRAMES
 from rulepath.search.strategies import FIELD_STRATEGIES, Strategy
 
@@ -111,6 +113,35 @@ def test_jump_maps_begun_by_stopped_searches_are_finished_by_other_threads():
         routes = list(pool.map(lambda goal: problem.solve(goal=goal), goals))
     assert routes == [fresh.solve(goal=goal) for goal in goals]
     assert None not in routes
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt, rp.LimitError])
+def test_fields_that_are_shared_between_threads_can_be_stopped(error):
+    class StoppingLaterBounds:
+        def __init__(self, world):
+            self.world, self.returned = world, []
+
+        def __getattr__(self, name):
+            return getattr(self.world, name)
+
+        def bound(self, *arguments):
+            *relaxation, seconds, memory, poll = arguments
+            if self.returned and error is KeyboardInterrupt:
+                poll = functools.partial(signal.default_int_handler, signal.SIGINT, None)
+            elif self.returned:
+                seconds = 0.01
+            self.returned.append(self.world.bound(*relaxation, seconds, memory, poll))
+            return self.returned[-1]
+
+    items = [(0, 200 * n) for n in range(1, 7)] + [(100, 0)]
+    walls, moves = np.zeros((1500, 1500), bool), rp.Moves.eight(diagonal_cost=2)
+    problem = rp.Problem(walls, (0, 0), (1499, 1499), moves, [rp.Collect(items)])
+    problem.planner.world = stopping = StoppingLaterBounds(problem.planner.world)
+    with pytest.raises(error):
+        problem.solve(timeout=60)
+    assert stopping.returned[1:] == [Status.OUT_OF_TIME] * (error is rp.LimitError)
+    problem.planner.world = stopping.world
+    assert problem.solve().cost == 2 * 1499 + 2 * 100
 
 
 @pytest.mark.parametrize("end", ["start", "goal"])

@@ -113,7 +113,7 @@ void add_loop(Compiled& self, const std::vector<Cell>& cells) {
 
 size_t use_modes(Compiled& self, const std::vector<std::pair<uint8_t, uint32_t>>& tile_symbols,
                  const std::vector<Cell>& landmarks, size_t symbols, bool has_costs,
-                 bool has_forced_moves) {
+                 bool has_forced_moves, bool has_ranks) {
   const Board& board = self.world.board;
   ModeTable& modes = *(self.world.modes = std::make_shared<ModeTable>());
   for (const auto& [tile, symbol] : tile_symbols) modes.symbol_of_tile[tile] = symbol;
@@ -123,6 +123,7 @@ size_t use_modes(Compiled& self, const std::vector<std::pair<uint8_t, uint32_t>>
   modes.moves = board.moves.size();
   modes.has_costs = has_costs;
   modes.has_forced_moves = has_forced_moves;
+  modes.has_ranks = has_ranks;
   return modes.bytes_per_row();
 }
 
@@ -190,10 +191,11 @@ void bind_building(nb::module_& module, nb::class_<Compiled>& world) {
              self.world.clocks.period = period;
            })
       .def("use_modes", use_modes)
-      .def("add_mode",
-           [](Compiled& self, bool accepts, Codes forced_moves, std::vector<uint32_t> states) {
-             return self.world.modes->add(accepts, std::move(forced_moves), std::move(states));
-           });
+      .def("add_mode", [](Compiled& self, bool accepts, Codes forced_moves,
+                          std::vector<uint32_t> states, Mode group, uint32_t rank) {
+        return self.world.modes->add(accepts, std::move(forced_moves), std::move(states),
+                                     {group, rank});
+      });
 }
 
 }  // namespace rulepath

@@ -35,8 +35,15 @@ struct Transition {
   double extra_cost;
 };
 
+// A mode can go wherever one of a lower rank in its group can, for no more.
+struct Standing {
+  Mode group;  // numbered from kFirstMode too
+  uint32_t rank;
+};
+
 struct ModeRow {
   bool accepts;
+  Standing standing;
   std::vector<MoveIndex> forced_moves;        // the first that nothing stops must be taken
   std::vector<uint32_t> states;               // each automaton's, if board rules may read them
   std::unique_ptr<std::atomic<Mode>[]> next;  // by ModeTable::column(), unless rows are wide
@@ -52,6 +59,7 @@ class ModeTable {
   size_t moves = 0;
   bool has_costs = false;
   bool has_forced_moves = false;
+  bool has_ranks = false;  // otherwise each mode is a group of its own
 
   ~ModeTable() {
     if (rows_.size() >= kSlowToFree) destroy_in_background(std::move(rows_));
@@ -97,11 +105,13 @@ class ModeTable {
   }
   const ModeRow& row(Mode mode) const { return *directory_.load(std::memory_order_acquire)[mode]; }
 
-  Mode add(bool accepts, std::vector<MoveIndex> forced_moves, std::vector<uint32_t> states) {
+  Mode add(bool accepts, std::vector<MoveIndex> forced_moves, std::vector<uint32_t> states,
+           Standing standing) {
     const size_t mode = rows_.size() + kFirstMode;
     if (mode >= capacity_) grow_directory();
     auto added = std::make_unique<ModeRow>();
     added->accepts = accepts;
+    added->standing = standing;
     added->forced_moves = std::move(forced_moves);
     added->states = std::move(states);
     if (!has_wide_rows()) {

@@ -3,6 +3,7 @@
 // A label is one way of reaching a (cell, phase, mode). Each of those keeps a chain of the labels
 // that no other dominates: none is as cheap with as much of every budget and, where cells close
 // for good, as early. Memory therefore follows the trade-offs that exist, not the budgets' size.
+// Modes that differ only in rank (see Standing) share a chain, and are compared likewise.
 //
 // With `cheapest_only` a chain keeps one label, and for a field all modes share a chain. That is
 // quick and its routes are legal, but it may miss some.
@@ -137,7 +138,8 @@ class BestFirst {
 
   // Whether any label of a chain can get wherever another can, at some cost.
   bool misses_nothing() const {
-    return budgets_ == 0 && !earlier_is_better_ && !(merges_modes_ && world_.modes) &&
+    return budgets_ == 0 && !earlier_is_better_ &&
+           !(world_.modes && (merges_modes_ || world_.modes->has_ranks)) &&
            (!clocks_.phased() || (waiting_.applies() && waiting_.repeats_from_start()));
   }
 
@@ -161,7 +163,7 @@ class BestFirst {
 
   Candidate candidate(const Label& label) {
     const Tick tick = query_.tick + label.ticks;
-    Candidate made{label, 0, merges_modes_ ? query_.mode : label.mode};
+    Candidate made{label, 0, merges_modes_ ? query_.mode : stepper_.standing(label.mode).group};
     if (waiting_.applies()) {
       made.phase = waiting_.local_phase(label.cell, tick);
     } else if (intervals_ && !query_.cheapest_only) {
@@ -277,6 +279,8 @@ class BestFirst {
              !std::lexicographical_compare(a_left, a_left + budgets_, b_left, b_left + budgets_);
     }
     if (earlier_is_better_ && a.ticks > b.ticks) return false;
+    if (a.mode != b.mode && stepper_.standing(a.mode).rank < stepper_.standing(b.mode).rank)
+      return false;
     const Tick waits = waits_between(a, b);
     if (waits < 0 || cost_after(a, waits) > b.cost + margin) return false;
     if (a.tiebreak > b.tiebreak && cost_after(a, waits) >= b.cost - margin) return false;

@@ -3,6 +3,7 @@
 // It is to those what breadth_first is to equal costs. States come in order of cost, so dominance
 // needs one number for each cell: the most of the largest budget seen there. The mode and the other
 // budgets make a layer, which has a table of those numbers. Only the queue holds whole states.
+// With no budget, the number is a mode's rank (see Standing), and a group of modes shares a table.
 #include "search/cost_sweep.hpp"
 
 #include <bit>
@@ -16,12 +17,14 @@ namespace rulepath {
 namespace {
 
 constexpr size_t kEffortPerState = 4;  // in states of breadth_first
-constexpr size_t kSlice = 256;         // states expanded between two looks at the meter
+constexpr size_t kMostRankedLayers = 4096;
+constexpr size_t kSlice = 256;  // states expanded between two looks at the meter
 
 struct State {
   double cost;
   Cell cell;
-  uint32_t rank;    // the largest budget left + 1, so that a table's zero means "not seen"
+  uint32_t
+      rank;  // the largest budget left, or the rank, + 1, so that a table's zero means "not seen"
   uint32_t parent;  // in the log; 0 at a start
   LayerId layer;
   MoveIndex move;
@@ -63,7 +66,9 @@ class CostSweep {
         meter_(meter),
         stepper_(world, query),
         largest_(largest_budget(world)),
-        layers_(world, query, largest_, meter),
+        by_ranks_(query.amounts.empty() && stepper_.has_ranks()),
+        layers_(world, query, largest_, meter,
+                by_ranks_ ? kMostRankedLayers : StateLayers::kMostLayers),
         queue_(queue_for(board_, meter)),
         batch_(meter),
         winners_(meter),
@@ -74,8 +79,9 @@ class CostSweep {
   }
 
   Outcome run() {
-    const auto rank =
-        static_cast<uint32_t>(query_.amounts.empty() ? 1 : query_.amounts[largest_] + 1);
+    const uint32_t rank = query_.amounts.empty()
+                              ? ranks_[StateLayers::kFirst]
+                              : static_cast<uint32_t>(query_.amounts[largest_] + 1);
     for (size_t i = 0; i < query_.starts.size(); ++i) {
       meter_.work();
       queue_.push({query_.start_cost(i), query_.starts[i], rank, 0, StateLayers::kFirst, 0});
@@ -94,13 +100,20 @@ class CostSweep {
   }
 
  private:
-  size_t effort() const { return kEffortPerState * states_ + layers_.size() * board_.size / 8; }
+  size_t effort() const { return kEffortPerState * states_ + tables_.size() * board_.size / 8; }
   Slot& slot_of(const State& state) const { return slots_[state.layer][state.cell]; }
 
   void add_tables() {
-    while (slots_.size() < layers_.size()) {
-      const size_t cells = slots_.size() == StateLayers::kBlocked ? 1 : board_.size;
-      prefer_huge_pages(slots_.emplace_back(meter_, cells).data(), cells * sizeof(Slot));
+    for (auto layer = static_cast<LayerId>(slots_.size()); layer < layers_.size(); ++layer) {
+      const Standing standing =
+          by_ranks_ ? stepper_.standing(layers_.mode(layer)) : Standing{layer, 0};
+      Zeroed<Slot>& table = tables_[standing.group];
+      if (!table.data()) {
+        table = Zeroed<Slot>(meter_, board_.size);
+        prefer_huge_pages(table.data(), board_.size * sizeof(Slot));
+      }
+      slots_.push_back(table.data());
+      ranks_.push_back(standing.rank + 1);
     }
   }
 
@@ -162,7 +175,10 @@ class CostSweep {
       out = offer_steps(state, query_.field ? 0 : note(state), out);
     }
     add_tables();
-    for (const State& offer : std::span(offers_.begin(), out)) prefetch(&slot_of(offer));
+    for (State& offer : std::span(offers_.begin(), out)) {
+      if (by_ranks_) offer.rank = ranks_[offer.layer];
+      prefetch(&slot_of(offer));
+    }
     State* kept = offers_.begin();
     for (const State offer : std::span(offers_.begin(), out)) {
       *kept = offer;
@@ -234,8 +250,12 @@ class CostSweep {
   Meter& meter_;
   Stepper stepper_;
   size_t largest_;  // the budget that the ranks count
+  bool by_ranks_;
   StateLayers layers_;
-  std::vector<Zeroed<Slot>> slots_;  // of each layer
+  std::map<uint32_t, Zeroed<Slot>> tables_;  // by group, or else by layer
+  // By layer. No state is in the first, StateLayers::kBlocked.
+  std::vector<Slot*> slots_{nullptr};
+  std::vector<uint32_t> ranks_{0};
   BucketQueue<State> queue_;
   Growing<State> batch_, winners_, offers_;
   Growing<Logged> log_;

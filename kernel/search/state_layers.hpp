@@ -25,10 +25,12 @@ class StateLayers {
   };
 
   // The caller keeps count of the budget `apart`. There must be no forced moves.
-  StateLayers(const World& world, const Query& query, size_t apart, Meter& meter)
+  StateLayers(const World& world, const Query& query, size_t apart, Meter& meter,
+              size_t most = kMostLayers)
       : world_(world),
         stepper_(world, query),
         apart_(apart),
+        most_(most),
         meter_(meter),
         layers_(1),
         changes_(row_) {
@@ -83,7 +85,7 @@ class StateLayers {
   LayerId number(State state, size_t tiebreak) {
     const auto [known, is_new] = numbers_.try_emplace(state, static_cast<LayerId>(size()));
     if (is_new) {
-      if (size() > kMostLayers) throw TooManyLayers{};
+      if (size() > most_) throw TooManyLayers{};
       meter_.charge(2 * row_ * sizeof(Change));
       layers_.push_back({std::move(state), tiebreak});
       changes_.resize(size() * row_);
@@ -93,7 +95,7 @@ class StateLayers {
 
   const World& world_;
   Stepper stepper_;
-  size_t apart_;
+  size_t apart_, most_;
   Meter& meter_;
   const size_t row_ = world_.board.moves.size() * (kNoTile + 1);
   const std::vector<bool>* const landmarks_ =

@@ -48,6 +48,12 @@ class Stepper {
     return modes_->row(mode).accepts && (cell == kOutside || !forced_step(cell, mode));
   }
 
+  bool has_ranks() const { return has_ranks_; }
+
+  Standing standing(Mode mode) const {
+    return has_ranks_ ? modes_->row(mode).standing : Standing{mode, 0};
+  }
+
   // False only where no move can leave the map.
   bool near_edge(Cell cell) const {
     return (cell - rim_.rows >= rim_.inner_cells) |
@@ -150,6 +156,7 @@ class Stepper {
   const ModeTable* modes_;
   StepSource* board_rules_;
   const Query& query_;
+  const bool has_ranks_ = modes_ && modes_->has_ranks && query_.prune;
   Rim rim_ = find_rim();
 };
 

@@ -241,6 +241,7 @@ class World:
         symbols: int,
         has_costs: bool,
         has_forced_moves: bool,
+        has_ranks: bool,
         /,
     ) -> int:
         """Start an empty mode table. Gives the bytes that each mode's row takes."""
@@ -272,7 +273,9 @@ class World:
     ) -> tuple[Status, float]:
         """See bottleneck.hpp."""
 
-    def add_mode(self, accepts: bool, forced_moves: _Codes, states: _Codes, /) -> int: ...
+    def add_mode(
+        self, accepts: bool, forced_moves: _Codes, states: _Codes, group: int, rank: int, /
+    ) -> int: ...
     def bound(
         self,
         query: CompiledQuery,

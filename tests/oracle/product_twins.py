@@ -354,6 +354,32 @@ class Tank(Twin):
         return np.where(spent < self.size, refilled, BLOCKED)
 
 
+class Boots(Twin):
+    """A user's timer: boots cross lava until they wear out."""
+
+    class Own(rp.Rule):
+        initial, tiles = 0, "z^"
+
+        def __init__(self, steps):
+            self.steps = steps
+
+        def step(self, left, move, tile):
+            if tile == "^" and not left:
+                return rp.BLOCKED
+            return self.steps if tile == "z" else max(left - 1, 0)
+
+    def __init__(self, rng, puzzle):
+        put(rng, puzzle, "z", 6)
+        put(rng, puzzle, "^", (puzzle.tiles == ".").sum() // 3)
+        self.size = int(rng.integers(17, 25))
+        self.rule = self.Own(self.size - 1)
+
+    def step(self, left, event):
+        worn = np.maximum(left - (event.action.name != "wait"), 0)
+        after = np.where(event.tile == "z", self.size - 1, worn)
+        return np.where((event.tile == "^") & (left == 0), BLOCKED, after)
+
+
 class Puddles(Twin):
     """A user's rule that seldom matters: no two steps into mud in a row."""
 

@@ -29,6 +29,7 @@ class Modes:
         self.landmarks = frozenset[Cell]().union(*(a.landmarks for a in self.automata))
         self.has_costs = any(automaton.cost for automaton in self.automata)
         self.has_forced_moves = any(automaton.forced for automaton in self.automata)
+        self.has_ranks = any(automaton.standing for automaton in self.automata)
         self.watches_waits = any(automaton.wait for automaton in self.automata)
         self.answers = [known.get(n) or Answers(*pair, moves) for n, pair in enumerate(automata)]
         self._moves = moves
@@ -63,6 +64,14 @@ class Modes:
         for rule, automaton, state in zip(self.rules, self.automata, mode, strict=True):
             if automaton.accepts and not automaton.accepts(state):
                 return rule
+        return None
+
+    def standing(self, mode: Mode) -> tuple[Mode, int] | None:
+        """A mode's group and rank, by the first automaton that has those; see `Automaton`."""
+        for number, automaton in enumerate(self.automata):
+            if automaton.standing:
+                group, rank = automaton.standing(mode[number])
+                return (*mode[:number], group, *mode[number + 1 :]), rank
         return None
 
     def forced(self, mode: Mode) -> list[tuple[Rule, int]]:

@@ -1,4 +1,4 @@
-"""Finds a smaller form of an automaton's table, by taking out a counter or by merging states.
+"""Finds a smaller form of an automaton's table, by taking out a counter, or merging or ranking states.
 
 Each form is first guessed, and then checked against every entry of the table. So a poor guess can
 only lose a shortcut.
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rulepath.array_types import Array, Mask
+from rulepath.edits import copy_with
 from rulepath.model.board import MAX_MOVES, Board
 from rulepath.model.primitives import Consumption, Resource
 from rulepath.moves import WAIT
@@ -23,6 +24,7 @@ from rulepath.search.tabulation import NO_STATE, TransitionTable
 _SMALL_LIMIT = 8
 _LARGEST_LIMIT = 2**24
 _MOST_REFINEMENTS = 32
+_FEWEST_TO_RANK = 16  # with no more states, a layer of the board for each is quicker
 
 
 class Counter(NamedTuple):
@@ -49,7 +51,7 @@ def find_counter(table: TransitionTable, board: Board, limits: Limits) -> Counte
     """The widest number in the states that moves and tiles run down, or up, to a limit."""
     if not table.can_block:
         return None
-    for values, rests in sorted(_numeric_fields(table.states), key=lambda f: -np.ptp(f[0])):
+    for values, rests in _widest_fields_first(table):
         for count in (values.max() - values, values - values.min()):
             limits.check_time()
             classes = _classes(rests, order=np.argsort(count, kind="stable"))
@@ -93,6 +95,40 @@ def minimised(table: TransitionTable, limits: Limits) -> TransitionTable | None:
         count, marks = len(distinct), _scrambled(np.append(labels + 1, 0).astype(np.uint64))
         labels = marks[after] @ weights[1:] + marks[:-1] * weights[0]
     return None
+
+
+def ranked(table: TransitionTable, limits: Limits) -> TransitionTable | None:
+    """The table with standings, if more of some number in its states, or less, is never worse.
+
+    That holds for a timer or a cooldown, which no budget describes. It is a simulation order.
+    """
+    if len(table) <= _FEWEST_TO_RANK:
+        return None
+    for values, rests in _widest_fields_first(table):
+        for ranks in (values, values.max() - values):
+            limits.check_time()
+            groups = _classes(rests, order=np.arange(len(table))).of_state
+            if 4 * groups.max() < len(table) and _higher_is_never_worse(table, groups, ranks):
+                standings = list(zip(groups.tolist(), ranks.tolist(), strict=True))
+                return copy_with(table, standings=standings)
+    return None
+
+
+def _higher_is_never_worse(table: TransitionTable, groups: Array, ranks: Array) -> bool:
+    """Compares each state with the next higher one of its group."""
+    order = np.lexsort((ranks, groups))
+    are_peers = groups[order[:-1]] == groups[order[1:]]
+    low, high = order[:-1][are_peers], order[1:][are_peers]
+    if (ranks[low] == ranks[high]).any() or (table.accepts[low] & ~table.accepts[high]).any():
+        return False
+    low_next, high_next = table.after[low], table.after[high]
+    keeps_up = (high_next != NO_STATE) & (groups[high_next] == groups[low_next])
+    keeps_up &= (ranks[high_next] >= ranks[low_next]) & (table.cost[high] <= table.cost[low])
+    return bool(keeps_up.all(where=low_next != NO_STATE))
+
+
+def _widest_fields_first(table: TransitionTable) -> list[tuple[Array, list[Hashable]]]:
+    return sorted(_numeric_fields(table.states), key=lambda field: -np.ptp(field[0]))
 
 
 def _scrambled(numbers: Array) -> Array:

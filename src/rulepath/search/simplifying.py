@@ -1,7 +1,7 @@
 """Rewrites a model for a faster search, keeping every route and its cost.
 
-It leaves out the automata that cannot matter, makes counters budgets, and merges states that act
-alike.
+It leaves out the automata that cannot matter, makes counters budgets, merges states that act alike,
+and ranks those of which some are never worse than others.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from rulepath.model.primitives import Resource
 from rulepath.model.rule import Rule
 from rulepath.model.transition import Model, State
 from rulepath.search.counted_moves import with_counted_copies
-from rulepath.search.factoring import Counter, find_counter, minimised
+from rulepath.search.factoring import Counter, find_counter, minimised, ranked
 from rulepath.search.limits import Limits
 from rulepath.search.tabulation import Tabulation, TransitionTable, as_automaton
 
@@ -38,6 +38,7 @@ def simplified(tabulation: Tabulation, origin: State, limits: Limits) -> Simpler
     budgets: list[tuple[Rule, Resource]] = []
     varying: tuple[Rule, Counter] | None = None
     rewrites = []
+    may_rank = not (model.modes.has_ranks or model.modes.has_forced_moves)
     for number, table in tabulation.tables.items():
         rule = parts[number].rule
         if parts[number].automaton.forced:
@@ -57,6 +58,9 @@ def simplified(tabulation: Tabulation, origin: State, limits: Limits) -> Simpler
         elif merged := minimised(table, limits):
             smaller[number] = merged
             rewrites.append("fewer states")
+        elif may_rank and (in_order := ranked(table, limits)):
+            smaller[number], may_rank = in_order, False  # a search compares only one rank
+            rewrites.append("ranked states")
     if not smaller:
         return None
     simpler = with_parts(tabulation, origin, smaller, budgets)

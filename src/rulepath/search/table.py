@@ -12,6 +12,7 @@ from rulepath.model.rule import Rule
 from rulepath.model.transition import Model
 from rulepath.moves import WAIT
 from rulepath.search.numbering import Numbering
+from rulepath.search.query import FIRST_MODE
 
 _BLOCKED = 1  # as in modes.hpp
 _BYTES_PER_MODE = 400  # besides its entries
@@ -21,6 +22,7 @@ class ModeTable:
     def __init__(self, model: Model, world: World) -> None:
         self._numbers: dict[Mode, int] = {}
         self.by_number: dict[int, Mode] = {}
+        self._groups: dict[Mode, int] = {}  # their numbers, where modes have ranks
         self._modes, self._world = model.modes, world
         self._numbering = allocate_lock()
         self.bytes_taken = 0  # roughly, in Python and the kernel together
@@ -38,6 +40,7 @@ class ModeTable:
             len(self._symbols),
             model.modes.has_costs,
             model.modes.has_forced_moves,
+            model.modes.has_ranks,
         )
 
     def __del__(self) -> None:
@@ -51,10 +54,16 @@ class ModeTable:
         states = [known.number(own) for known, own in zip(self.states, mode, strict=False)]
         with self._numbering:
             if (number := self._numbers.get(mode)) is None:
-                number = self._world.add_mode(accepts, [move for _, move in forced], states)
+                moves = [move for _, move in forced]
+                number = self._world.add_mode(accepts, moves, states, *self._standing(mode))
                 self.by_number[number] = mode
                 self._numbers[mode] = number
         return number
+
+    def _standing(self, mode: Mode) -> tuple[int, int]:
+        if (standing := self._modes.standing(mode)) is None:
+            return 0, 0
+        return self._groups.setdefault(standing[0], FIRST_MODE + len(self._groups)), standing[1]
 
     def tabulate(
         self, number: int, move: int, symbol: int, landmark: int

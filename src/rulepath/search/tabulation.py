@@ -68,6 +68,7 @@ class TransitionTable:
         self.symbols, self.landmarks, self.states = symbols, landmarks, states
         self.after, self.cost = after, cost  # by state, move and column
         self.accepts = accepts
+        self.standings: list[tuple[int, int]] = []  # by state, if known; see `Automaton`
         stays = np.arange(len(after))[:, None, None]
         self._matters = ((after != stays) | (cost > 0)).any(axis=0)  # by move and column
         self.has_costs, self.can_block = bool(cost.any()), bool(after.min(initial=0) == NO_STATE)
@@ -134,6 +135,7 @@ def as_automaton(table: TransitionTable, board: Board) -> Automaton:
         accepts=lambda state: table.accepts.item(numbers[state]),
         wait=(lambda state: step(state, WAIT, board.floor)) if sees_waits else None,
         landmarks=frozenset(landmarks),
+        standing=(lambda state: table.standings[numbers[state]]) if table.standings else None,
     )
 
 
