@@ -10,8 +10,6 @@
 #include <exception>
 #include <thread>
 
-#include "support/meter.hpp"
-
 namespace rulepath {
 
 // Runs `enter`, which may take the GIL and throws only standard exceptions.
@@ -29,7 +27,8 @@ auto or_park(Enter&& enter) {
 class WithoutGil {
  public:
   WithoutGil() {
-    prepare_to_throw();
+    // A thread's first exception allocates, and aborts if it cannot. Have that done while it can.
+    [[maybe_unused]] const volatile int in_flight = std::uncaught_exceptions();
     release();
   }
   WithoutGil(const WithoutGil&) = delete;

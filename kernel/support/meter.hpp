@@ -5,7 +5,6 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <exception>
 #include <functional>
 #include <utility>
 
@@ -15,11 +14,6 @@ namespace rulepath {
 
 struct OutOfTime {};
 struct OutOfMemory {};
-
-// A thread's first exception allocates, and aborts if it cannot. This has that done while it can.
-inline void prepare_to_throw() {
-  [[maybe_unused]] const volatile int in_flight = std::uncaught_exceptions();
-}
 
 class Meter {
  public:

@@ -11,14 +11,28 @@
 
 #include "support/meter.hpp"
 
+#if __has_include(<sys/resource.h>)
+#include <sys/resource.h>
+#endif
+
 namespace rulepath {
+
+// A thread reserves some 70 MB of addresses, and the C library aborts if it gets only part of that.
+inline bool has_capped_memory() {
+#ifdef RLIMIT_AS
+  for (const auto kind : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit cap; getrlimit(kind, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY) return true;
+  }
+#endif
+  return false;
+}
 
 class SharedJobs {
  public:
   // Each job takes about `states` states. All of them together keep up to `bytes`.
   SharedJobs(size_t count, size_t states, size_t bytes, Meter& meter)
       : count_(count), meter_(meter) {
-    if (states < kFewestStates) return;
+    if (states < kFewestStates || has_capped_memory()) return;
     static const size_t cores = std::thread::hardware_concurrency();
     // Any thread may come to do every job, so each needs room for that.
     const size_t have_room = meter.bytes_left() / (2 * bytes + 1);
@@ -60,10 +74,8 @@ class SharedJobs {
     // If no thread can be had, finish() makes the call, and finds no job left.
     template <class Work>
     void start(Work& work) {
-      done_ = std::async(std::launch::async | std::launch::deferred, [this, &work] {
-        prepare_to_throw();
-        work(meter_);
-      });
+      done_ =
+          std::async(std::launch::async | std::launch::deferred, [this, &work] { work(meter_); });
     }
 
     // Gives the bytes that it has left.
