@@ -140,9 +140,15 @@ class SharedEffort:
         entries = min(max(self._share * _TABLE_ENTRIES, self._first_entries), _MOST_ENTRIES)
         if not self._searches:  # there is nothing else to spend the time on
             entries = _MOST_ENTRIES
-        grew = self._tabulation.extend(entries, self._limits)
+        # A counter can often be cut off long before the whole share is spent on it.
+        outcome = self._tabulate(entries // 4) if self._tabulation.beginnings else None
+        outcome = outcome or self._tabulate(entries)
         if self._tabulation.could_grow and entries < _MOST_ENTRIES:
             self._retry(_TABLES)
+        return outcome
+
+    def _tabulate(self, entries: int) -> Outcome | None:
+        grew = self._tabulation.extend(entries, self._limits)
         return (self._ask_simpler_model() if grew else None) or self._ask_model_cut_off()
 
     def _ask_simpler_model(self) -> Outcome | None:
