@@ -11,6 +11,7 @@
 #include "search/bucket_sizes.hpp"
 #include "search/state_layers.hpp"
 #include "support/bucket_queue.hpp"
+#include "support/inlining.hpp"
 #include "support/tolerance.hpp"
 
 namespace rulepath {
@@ -36,8 +37,8 @@ struct Slot {
   uint32_t rank;
   uint32_t claimant;  // while a batch is sifted: the index of the best state here, plus 1
 
-  bool dominates(const State& state) const {
-    return (state.rank <= rank) & (cost <= state.cost + tie_margin(state.cost));
+  bool dominates(double other_cost, uint32_t other_rank) const {
+    return (other_rank <= rank) & (cost <= other_cost + tie_margin(other_cost));
   }
 };
 
@@ -103,7 +104,7 @@ class CostSweep {
   size_t effort() const { return kEffortPerState * states_ + tables_.size() * board_.size / 8; }
   Slot& slot_of(const State& state) const { return slots_[state.layer][state.cell]; }
 
-  void add_tables() {
+  RULEPATH_OUT_OF_LINE void add_tables() {
     for (auto layer = static_cast<LayerId>(slots_.size()); layer < layers_.size(); ++layer) {
       const Standing standing =
           by_ranks_ ? stepper_.standing(layers_.mode(layer)) : Standing{layer, 0};
@@ -119,13 +120,14 @@ class CostSweep {
 
   // A batch is in no order. This moves the cheapest state of each slot to `winners_`, and leaves in
   // the batch the others that no slot dominates yet.
-  void take_winners() {
+  RULEPATH_OUT_OF_LINE void take_winners() {
     State* const states = batch_.begin();
     uint32_t kept = 0;
     meter_.in_slices(batch_.size(), [&](size_t first, size_t last) {
-      for (const State state : std::span(states + first, last - first)) {
+      for (const State& state : std::span(states + first, last - first)) {
+        const bool is_dominated = slot_of(state).dominates(state.cost, state.rank);
         states[kept] = state;
-        kept += !slot_of(state).dominates(state);
+        kept += !is_dominated;
       }
     });
     meter_.in_slices(kept, [&](size_t first, size_t last) {
@@ -142,8 +144,9 @@ class CostSweep {
     State *won = winners_.room_for(kept + 1), *lost = states;
     meter_.in_slices(kept, [&](size_t first, size_t last) {
       for (size_t i = first; i < last; ++i) {
-        const State state = *won = *lost = states[i];
-        const bool wins = slot_of(state).claimant == i + 1;
+        const bool wins = slot_of(states[i]).claimant == i + 1;
+        *won = states[i];
+        *lost = states[i];
         won += wins;
         lost += !wins;
       }
@@ -154,8 +157,8 @@ class CostSweep {
     states_ += winners_.size();
   }
 
-  // Each stage asks the memory for what the next one reads, so that the waits overlap.
-  void expand(std::span<const State> states) {
+  // It first asks the memory for what the steps will read, so that the waits overlap.
+  RULEPATH_OUT_OF_LINE void expand(std::span<const State> states) {
     meter_.work(states.size() * board_.exit_groups());
     const auto cols = static_cast<Cell>(board_.shape[2]);
     const auto* const terrain = static_cast<const char*>(board_.costs.data);
@@ -174,21 +177,11 @@ class CostSweep {
       if (query_.field) query_.field[state.cell] = std::min(query_.field[state.cell], state.cost);
       out = offer_steps(state, query_.field ? 0 : note(state), out);
     }
-    add_tables();
-    for (State& offer : std::span(offers_.begin(), out)) {
-      if (by_ranks_) offer.rank = ranks_[offer.layer];
-      prefetch(&slot_of(offer));
-    }
-    State* kept = offers_.begin();
-    for (const State offer : std::span(offers_.begin(), out)) {
-      *kept = offer;
-      kept += !slot_of(offer).dominates(offer);
-    }
-    queue_.push_all({offers_.begin(), kept});
+    queue_.push_all({offers_.begin(), out});
   }
 
-  // Writes the states that follow one to `out`, and gives their end.
-  State* offer_steps(const State state, uint32_t parent, State* out) {
+  // Writes the states that follow one to `out`, but for the dominated, and gives their end.
+  RULEPATH_OUT_OF_LINE State* offer_steps(const State state, uint32_t parent, State* out) {
     const Budget* const budget = query_.amounts.empty() ? nullptr : &world_.budgets[largest_];
     const bool climbs = budget && budget->climbs && board_.heights;
     for (size_t group = 0; group < board_.exit_groups(); ++group) {
@@ -198,15 +191,15 @@ class CostSweep {
         const Cell from = state.cell, to = board_.target(from, move);
         const unsigned tile = board_.tile_entered(move, to);
         const auto [extra_cost, layer] = layers_.after(state.layer, index, from, to, tile);
+        if (layer == StateLayers::kBlocked) continue;
+        if (layer >= slots_.size()) add_tables();
         const double rise = climbs ? board_.rise(from, to) : 0;
         const Amount left = budget ? budget->after(state.rank - 1, index, tile, rise) : 0;
-        *out = {state.cost + (board_.step_cost(move, from, to) + extra_cost),
-                to,
-                static_cast<uint32_t>(left + 1),
-                parent,
-                layer,
-                static_cast<MoveIndex>(index)};
-        out += (left != kRefused) & (layer != StateLayers::kBlocked);
+        const uint32_t rank = budget ? static_cast<uint32_t>(left + 1) : ranks_[layer];
+        const double cost = state.cost + (board_.step_cost(move, from, to) + extra_cost);
+        const bool is_dominated = slots_[layer][to].dominates(cost, rank);
+        *out = {cost, to, rank, parent, layer, static_cast<MoveIndex>(index)};
+        out += (left != kRefused) & !is_dominated;
       }
     }
     return out;
