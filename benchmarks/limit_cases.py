@@ -130,7 +130,11 @@ SEARCHES = [
     forced(Strategy.BEST_FIRST, "modes", sealed, rp.Facing(), seconds=4),
     Case("default plan, a backward bound", lambda: across(rain(), RAIN, terrain=True), seconds=1.5),
     Case("default plan, fields on several cores", collecting, seconds=1.2, max_memory=2**33),
-    Case("default plan, endless states", lambda: across(sealed(4), Counting()), seconds=4),
+    Case(
+        "default plan, endless states",
+        lambda: across(np.zeros((4, 4), bool), Counting()),
+        seconds=4,
+    ),
     Case("default plan, endless states, large map", lambda: across(sealed(), Counting())),
     Case("default plan, 3 million starts", lambda: across(sealed(2000)), many_starts),
 ]

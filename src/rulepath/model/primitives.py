@@ -29,7 +29,7 @@ class Automaton(NamedTuple):
     # From a state on: small automata that, run side by side, allow just what this one does. A
     # search can then drop those that do not matter, and bound its cost with the others.
     split: Callable[[Any], Iterable[Automaton]] | None = None
-    # A state's group and rank. It can go wherever one of a lower rank in its group can, for no more.
+    # A state's group and rank. In a group, a higher rank is never worse than a lower one.
     standing: Callable[[Any], tuple[int, int]] | None = None
 
 

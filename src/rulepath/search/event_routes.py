@@ -176,7 +176,7 @@ class EventSearch:
 
 
 def _ask(question: Callable[..., _Answer], *case: object) -> _Answer:
-    """A rule may fail on a case that no route meets. If one does meet it, the next search raises."""
+    """A rule may fail on a case that no route meets. If one does, a later search raises."""
     try:
         return question(*case)
     except (LimitError, MemoryError):

@@ -1,4 +1,4 @@
-"""Finds a smaller form of an automaton's table, by taking out a counter, or merging or ranking states.
+"""Finds an easier form of an automaton's table: a counter taken out, or states merged or ranked.
 
 Each form is first guessed, and then checked against every entry of the table. So a poor guess can
 only lose a shortcut.
