@@ -4,6 +4,7 @@ Each job runs in a process of its own, under a cap on its address space that is 
 so that one allocation after another is the first to fail.
 """
 
+import contextlib
 import importlib
 import os
 import subprocess
@@ -143,6 +144,29 @@ def test_a_failed_allocation_is_a_limit_error(name):
         [sys.executable, __file__, name], capture_output=True, env=env, check=False
     )
     assert (done.returncode, done.stderr.decode()) == (0, "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's cap on the address space")
+def test_the_number_of_threads_does_not_decide_whether_a_query_fits():
+    import resource
+
+    costs = np.random.default_rng(0).choice([1, 2, 50, 300], (101, 101))
+    rules = [rp.Collect([(0, 90), (90, 0), (50, 30)]), rp.Portals([((5, 5), (9, 9))])]
+
+    def fits(max_memory):
+        problem = rp.Problem(rp.Grid(costs=costs), (0, 0), (100, 100), rules=rules)
+        with contextlib.suppress(rp.LimitError):
+            return problem.solve(max_memory=max_memory)
+
+    amounts, uncapped = range(10**6, 6 * 10**6, 250_000), resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (2**46, uncapped[1]))  # any cap leaves one thread
+    try:
+        alone = list(map(fits, amounts))
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, uncapped)
+    assert alone[0] is None
+    assert alone[-1] is not None
+    assert list(map(fits, amounts)) == alone
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
 // It is to those what breadth_first is to equal costs. States come in order of cost, so dominance
 // needs one number for each cell: the most of the largest budget seen there. The mode and the other
 // budgets make a layer, which has a table of those numbers. Only the queue holds whole states.
-// With no budget, the number is a mode's rank (see Standing), and a group of modes shares a table.
+// That number is a state's rank. With no budget it is its mode's (see Standing), and then a group
+// of modes shares a table.
 #include "search/cost_sweep.hpp"
 
 #include <bit>
@@ -24,8 +25,7 @@ constexpr size_t kSlice = 256;  // states expanded between two looks at the mete
 struct State {
   double cost;
   Cell cell;
-  uint32_t
-      rank;  // the largest budget left, or the rank, + 1, so that a table's zero means "not seen"
+  uint32_t rank;    // counted from 1, so that a table's zero means "not seen"
   uint32_t parent;  // in the log; 0 at a start
   LayerId layer;
   MoveIndex move;
@@ -67,9 +67,9 @@ class CostSweep {
         meter_(meter),
         stepper_(world, query),
         largest_(largest_budget(world)),
-        by_ranks_(query.amounts.empty() && stepper_.has_ranks()),
+        ranks_modes_(query.amounts.empty() && stepper_.has_ranks()),
         layers_(world, query, largest_, meter,
-                by_ranks_ ? kMostRankedLayers : StateLayers::kMostLayers),
+                ranks_modes_ ? kMostRankedLayers : StateLayers::kMostLayers),
         queue_(queue_for(board_, meter)),
         batch_(meter),
         winners_(meter),
@@ -107,7 +107,7 @@ class CostSweep {
   RULEPATH_OUT_OF_LINE void add_tables() {
     for (auto layer = static_cast<LayerId>(slots_.size()); layer < layers_.size(); ++layer) {
       const Standing standing =
-          by_ranks_ ? stepper_.standing(layers_.mode(layer)) : Standing{layer, 0};
+          ranks_modes_ ? stepper_.standing(layers_.mode(layer)) : Standing{layer, 0};
       Zeroed<Slot>& table = tables_[standing.group];
       if (!table.data()) {
         table = Zeroed<Slot>(meter_, board_.size);
@@ -243,7 +243,7 @@ class CostSweep {
   Meter& meter_;
   Stepper stepper_;
   size_t largest_;  // the budget that the ranks count
-  bool by_ranks_;
+  bool ranks_modes_;
   StateLayers layers_;
   std::map<uint32_t, Zeroed<Slot>> tables_;  // by group, or else by layer
   // By layer. No state is in the first, StateLayers::kBlocked.

@@ -18,8 +18,12 @@ struct OutOfMemory {};
 class Meter {
  public:
   // `check_signals` may throw, which is how Ctrl-C ends a search.
-  Meter(double seconds, size_t bytes, std::function<void()> check_signals)
-      : seconds_(seconds), bytes_left_(bytes), check_signals_(std::move(check_signals)) {}
+  Meter(double seconds, size_t bytes, std::function<void()> check_signals,
+        double seconds_per_signal_check = kSecondsPerSignalCheck)
+      : seconds_(seconds),
+        seconds_per_signal_check_(seconds_per_signal_check),
+        bytes_left_(bytes),
+        check_signals_(std::move(check_signals)) {}
 
   Meter(const Meter&) = delete;
   ~Meter() {
@@ -70,7 +74,7 @@ class Meter {
     const double now = elapsed();
     if (now >= seconds_) throw OutOfTime{};
     if (now >= next_signal_check_) {
-      next_signal_check_ = now + kSecondsPerSignalCheck;
+      next_signal_check_ = now + seconds_per_signal_check_;
       check_signals_();
     }
   }
@@ -90,8 +94,8 @@ class Meter {
   double elapsed() const { return std::chrono::duration<double>(Clock::now() - began_).count(); }
 
   Clock::time_point began_ = Clock::now();
-  double seconds_;
-  double next_signal_check_ = kSecondsPerSignalCheck;
+  double seconds_, seconds_per_signal_check_;
+  double next_signal_check_ = seconds_per_signal_check_;
   size_t bytes_left_;
   int64_t countdown_ = 0;
   std::function<void()> check_signals_;

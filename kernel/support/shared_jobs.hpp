@@ -45,9 +45,26 @@ class SharedJobs {
     return job < count_ ? std::optional(job) : std::nullopt;
   }
 
-  // Calls `work(meter)` on each thread, which should take jobs until there are none left.
+  // Calls `work(meter)` on each thread, which should take jobs until there are none left. A job may
+  // be done twice.
   template <class Work>
   void run(Work&& work) {
+    const size_t bytes = meter_.bytes_left();
+    try {
+      if (threads_ > 1) return run_with_helpers(work);
+    } catch (const OutOfMemory&) {
+      // One thread needs less, and the number of cores must not decide whether a query fits.
+      meter_.refund(bytes - meter_.bytes_left());
+      next_ = 0;
+    }
+    work(meter_);
+  }
+
+ private:
+  static constexpr size_t kFewestStates = 1 << 13, kMostThreads = 4;
+
+  template <class Work>
+  void run_with_helpers(Work& work) {
     const size_t share = meter_.bytes_left() / threads_;
     std::deque<Helper> helpers;
     while (helpers.size() + 1 < threads_) {
@@ -58,16 +75,11 @@ class SharedJobs {
     for (Helper& helper : helpers) meter_.refund(helper.finish(meter_));
   }
 
- private:
-  static constexpr size_t kFewestStates = 1 << 13, kMostThreads = 4;
-
   // It leaves the time and Ctrl-C to the first thread, which stops it by destroying it.
   class Helper {
    public:
     explicit Helper(size_t bytes)
-        : meter_(std::numeric_limits<double>::infinity(), bytes, [this] {
-            if (is_stopped_) throw OutOfTime{};
-          }) {}
+        : meter_(std::numeric_limits<double>::infinity(), bytes, [this] { end_if_stopped(); }, 0) {}
 
     ~Helper() { is_stopped_ = true; }
 
@@ -88,6 +100,10 @@ class SharedJobs {
     }
 
    private:
+    void end_if_stopped() const {
+      if (is_stopped_) throw OutOfTime{};
+    }
+
     std::atomic<bool> is_stopped_ = false;
     Meter meter_;
     std::future<void> done_;  // last, since destroying it waits for the thread
