@@ -202,6 +202,29 @@ def test_a_timer_needs_no_map_for_each_count():
     assert (own.distances(max_memory=2 * LITTLE_MEMORY) == by_a_key.distances()).all()
 
 
+@pytest.mark.parametrize(
+    "states",
+    [[None, *range(1, 900)], [None, *range(900, 1, -1)], [(n > 0, n) for n in range(900)]],
+    ids=["left", "age", "flag"],
+)
+def test_a_timer_may_be_written_in_other_ways(states):
+    left_in = {state: left for left, state in enumerate(states)}
+
+    class Written(Boots.Own):
+        initial = states[0]
+
+        def step(self, state, move, tile):
+            left = super().step(left_in[state], move, tile)
+            return left if left is rp.BLOCKED else states[left]
+
+    grid = open_map("." * 9 + "z", TERRAIN).replace({(SIDE // 2, n): "^" for n in range(SIDE)})
+    plain, written = (
+        rp.distances(grid, rules=[rule(899)], max_memory=2 * LITTLE_MEMORY)
+        for rule in (Boots.Own, Written)
+    )
+    assert (plain == written).all()
+
+
 def least_cost_with_turns(costs, turns):
     """From corner to corner, by one straight run after another."""
     least = np.full(costs.shape, np.inf)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -100,14 +101,15 @@ def minimised(table: TransitionTable, limits: Limits) -> TransitionTable | None:
 def ranked(table: TransitionTable, limits: Limits) -> TransitionTable | None:
     """The table with standings, if more of some number in its states, or less, is never worse.
 
-    That holds for a timer or a cooldown, which no budget describes. It is a simulation order.
+    That holds for a timer or a cooldown, which no budget describes.
     """
     if len(table) <= _FEWEST_TO_RANK:
         return None
     for values, rests in _widest_fields_first(table):
-        for ranks in (values, values.max() - values):
+        by_rest = _classes(rests, order=np.arange(len(table))).of_state
+        # The rest may only follow the number, as a flag for "the timer is running" does.
+        for groups, ranks in product((by_rest, 0 * by_rest), (values, values.max() - values)):
             limits.check_time()
-            groups = _classes(rests, order=np.arange(len(table))).of_state
             if 4 * groups.max() < len(table) and _higher_is_never_worse(table, groups, ranks):
                 standings = list(zip(groups.tolist(), ranks.tolist(), strict=True))
                 return copy_with(table, standings=standings)
@@ -146,13 +148,17 @@ def _numeric_fields(states: Sequence[Hashable]) -> Iterator[tuple[Array, list[Ha
     except (AttributeError, TypeError):  # a field is not set, or is not hashable
         return
     for place, column in enumerate(zip(*records, strict=True)):
-        distinct = set(column)
+        distinct = set(column) - {None}
         if len(distinct) < 2 or not all(map(_is_number, distinct)):
             continue
         ordered = np.array(sorted(distinct), float)
         if np.ptp(ordered) < _LARGEST_LIMIT * (gap := np.diff(ordered).min()):
-            values = np.rint((np.array(column, float) - ordered[0]) / gap).astype(np.int32)
-            yield values, [record[:place] + record[place + 1 :] for record in records]
+            numbers = np.array(column, float)
+            rests: list[Hashable] = [record[:place] + record[place + 1 :] for record in records]
+            # None, as for a timer that is off, may stand for either end.
+            ends = [ordered[0] - gap, ordered[-1] + gap] if np.isnan(numbers).any() else [0]
+            for filled in (np.nan_to_num(numbers, nan=end) for end in ends):
+                yield np.rint((filled - filled.min()) / gap).astype(np.int32), rests
 
 
 def _is_number(value: object) -> bool:
