@@ -59,10 +59,10 @@ class Map:
             self.tiles[edge, -2] = door
         return self
 
-    def with_doors_in_walls(self, doors: str, share: float) -> "Map":
+    def with_some_walls_as(self, tiles: str, share: float) -> "Map":
         rng = np.random.default_rng(self.seed + 4)
         chosen = (self.tiles == "#") & (rng.random(self.tiles.shape) < share)
-        self.tiles[chosen] = rng.choice(list(doors), chosen.sum())
+        self.tiles[chosen] = rng.choice(list(tiles), chosen.sum())
         return self
 
     def guards(self) -> rp.Guards:
@@ -160,6 +160,15 @@ class Boots(rp.Rule):
         return 300 if tile == "b" else max(left - 1, 0)
 
 
+class Tank(rp.Rule):
+    initial, tiles = 100, "="
+
+    def step(self, fuel: int, move: rp.Move, tile: str) -> Any:
+        if not fuel:
+            return rp.BLOCKED
+        return self.initial if tile == "=" else fuel - 1
+
+
 class Tiring(rp.Rule):
     initial = 0
 
@@ -229,14 +238,17 @@ NEIGHBOURS: Mixes = {
         Map(s, things=LETTERS).with_goal_behind("A").ask(OwnKeys())
     ),
     "a user's boots that wear out": lambda s: (
-        Map(s, 0.36, "b" * 6).with_doors_in_walls("~", 0.45).ask(Boots())
+        Map(s, 0.36, "b" * 6).with_some_walls_as("~", 0.45).ask(Boots())
+    ),
+    "a user's tank and stations on terrain": lambda s: (
+        Map(s).with_some_walls_as("=", 0.004).with_terrain().ask(Tank())
     ),
     "a user's rising toll on terrain": lambda s: Map(s).with_terrain().ask(Tiring()),
     "a user's ten keys, one door": lambda s: (
         Map(s, things=LETTERS[:10]).with_goal_behind("A").ask(OwnKeys())
     ),
     "ten keys, doors everywhere, on terrain": lambda s: (
-        Map(s, 0.3, LETTERS[:10]).with_doors_in_walls(DOORS, 0.3).with_terrain().ask(keys(10))
+        Map(s, 0.3, LETTERS[:10]).with_some_walls_as(DOORS, 0.3).with_terrain().ask(keys(10))
     ),
     "ten keys, ten doors, distances": lambda s: Map(s, 0.2, LETTERS[:10] + DOORS).ask(
         keys(10), field=True

@@ -16,7 +16,7 @@ from rulepath._kernel import Status
 from rulepath.model.transition import Refusal
 from rulepath.search.answering import find_route
 from rulepath.search.limits import Limits
-from rulepath.search.plan import BY_FRAMES
+from rulepath.search.plan import BY_FRAMES, Attempt, options
 from rulepath.search.strategies import FIELD_STRATEGIES, Strategy
 
 MAPS = int(os.environ.get("EXAMPLES", "100")) // 4
@@ -493,6 +493,22 @@ def test_a_star_goes_past_its_limit_on_terrain_only_while_it_makes_headway(mud, 
     assert outcome.status is status
     assert (outcome.states > 1.2 * attempt.state_limit) == (status is Status.FOUND)
     assert problem.solve().cost == problem.distances()[410, 799]
+
+
+def test_a_search_that_is_nearly_there_may_finish_past_its_limit():
+    costs = np.random.default_rng(1).choice([1, 2.5], (200, 200))
+    problem = rp.Problem(rp.Grid(costs=costs), (100, 0), (100, 199))
+    planner, query = problem.planner, problem.planner.compile(problem.query())
+
+    def search(limit, **settings):
+        return planner.search(
+            Attempt(Strategy.BEST_FIRST, options(**settings), limit), query, Limits()
+        )
+
+    needed = search(10**9).states
+    assert search(needed * 3 // 4).status is Status.GAVE_UP
+    assert search(needed * 3 // 4, may_finish=True).status is Status.FOUND
+    assert search(needed // 20, may_finish=True).states < needed // 19
 
 
 def test_bit_rows_on_maps_many_words_wide():

@@ -102,7 +102,8 @@ void bind_queries(nb::module_& module) {
       .def_rw("cheapest_only", &Options::cheapest_only)
       .def_rw("put_off_waits", &Options::put_off_waits)
       .def_rw("closing_only", &Options::closing_only)
-      .def_rw("earns_states", &Options::earns_states);
+      .def_rw("earns_states", &Options::earns_states)
+      .def_rw("may_finish", &Options::may_finish);
 
   nb::class_<Outcome>(module, "Outcome")
       .def(nb::init<>())

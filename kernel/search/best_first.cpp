@@ -111,7 +111,7 @@ class BestFirst {
       const Label label = labels_[entry.item];
       if (label.dominated || (best && entry.tie >> 32 >= labels_[best].tiebreak)) continue;
       if (query_.field) settle(label);
-      if (query_.earns_states) headway_.note(std::bit_cast<double>(entry.key) - label.cost);
+      headway_.note(std::bit_cast<double>(entry.key) - label.cost, labels_.size());
       if (label.ended || stepper_.is_goal(label.cell, label.mode)) {
         if (label.ended || query_.goal_cost(label.cell) == 0) {
           if (!best) most = label.cost + tie_margin(label.cost);
@@ -133,7 +133,9 @@ class BestFirst {
   }
 
   bool is_past_its_limit() const {
-    return effort() > query_.state_limit && !headway_.has_earned(effort(), world_.board);
+    if (effort() <= query_.state_limit) return false;
+    if (query_.earns_states) return !headway_.has_earned(effort(), world_.board);
+    return !(query_.may_finish && headway_.is_nearly_there(effort(), query_.state_limit));
   }
 
   // Whether any label of a chain can get wherever another can, at some cost.

@@ -73,6 +73,7 @@ class Options:
     put_off_waits: bool
     closing_only: bool
     earns_states: bool
+    may_finish: bool
 
 class Outcome:
     """A new one says that there is no route."""

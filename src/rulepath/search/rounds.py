@@ -263,7 +263,8 @@ class SharedEffort:
     def _search(self, name: str, states: int) -> Outcome | None:
         if not self._searches:
             return None
-        outcome = self._run(Attempt(Strategy.BEST_FIRST, self._options(), states))
+        settings = self._options(may_finish=states >= self._share)  # a short try is soon redone
+        outcome = self._run(Attempt(Strategy.BEST_FIRST, settings, states))
         self._searches = outcome.status is Status.GAVE_UP
         return if_decided(name, outcome)
 
