@@ -15,6 +15,7 @@ from oracle.generate import (
     word_wide_shape,
 )
 from oracle.plans import each_plan, reference_answers, replay, same_distances
+from oracle.user_rules import Crumbling, Ghost
 from oracle.world import TooLargeError
 
 import rulepath as rp
@@ -77,6 +78,30 @@ def test_small_whole_costs_count_beside_huge_ones(often):
         return cost
 
     for_random_cases(draw, check, share=0.4)
+
+
+class Digger(rp.Rule):
+    """Walls can be entered, and each of the first three makes later steps cheaper."""
+
+    initial, tiles = 0, "#"
+
+    def step(self, dug, move, tile):
+        return min(dug + (tile == "#"), 3)
+
+    def cost(self, dug, move, tile):
+        return 4 * (3 - dug)
+
+
+@pytest.mark.parametrize("wide", [rp.Size(2, 3), rp.Clearance(1.1)], ids=repr)
+@pytest.mark.parametrize("rules", [[Crumbling(), Ghost()], [Digger()]], ids=["events", "layers"])
+def test_shortcuts_see_the_walls_that_a_wide_walker_touches(wide, rules):
+    rows = [".......", ".....##", "......g", "c...#.#", "#....cc", "......."]
+    if len(rules) == 1:
+        rows = [row.replace("c", ".").replace("g", ".") for row in rows]
+    grid, moves = rp.Grid.from_text(rows), rp.Moves.eight(1, corners="always")
+    for goal in (2, 0), (0, 2), (1, 4), (4, 3):
+        problem = rp.Problem(grid, (2, 1), goal, moves, [*rules, wide])
+        check_every_planner(problem, *reference_answers(problem, 800))
 
 
 def flat_shape(rng):

@@ -38,12 +38,14 @@ class Symbols:
     them. The first is floor, which also stands for entering nothing."""
 
     def __init__(self, model: Model) -> None:
-        board, alphabet = model.board, model.tilemap.alphabet
+        board = model.board
+        met = board.footing.tilemap  # a wide walker meets a wall wherever it would touch one
+        alphabet = met.alphabet
         seen = {code: board.as_seen(t) for t, code in alphabet.items() if t in board.enterable}
         self.tiles = list(dict.fromkeys([board.floor, *seen.values()]))
         by_code = np.zeros(256, np.uint16)
         by_code[list(seen)] = [self.tiles.index(tile) for tile in seen.values()]
-        self.of_cell = by_code.take(np.frombuffer(model.tilemap.codes, np.uint8))
+        self.of_cell = by_code.take(np.frombuffer(met.codes, np.uint8))
         self.moves_enter = np.array([move.enters for move in board.moves], bool)
         self._cells: dict[int, NDArray[np.intp]] = {}
 
