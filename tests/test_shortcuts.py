@@ -9,8 +9,11 @@ from oracle.product_twins import Tank
 from soak_shortcuts import EXPECTED, compare
 
 import rulepath as rp
+from rulepath.search.guidance import Guidance
+from rulepath.search.limits import Limits
 from rulepath.search.pricing import Corridor, Prices, Pricing
 from rulepath.search.strategies import Strategy
+from rulepath.search.tabulation import Tabulation
 
 SIDE = 150
 # Far too little for the states that these mixes have when nothing guides the search.
@@ -258,6 +261,20 @@ def test_a_corridor_covers_the_cells_near_a_route():
     corridor.add(np.array([0, 80 * 160 + 90, 2**32 - 1], np.uint32))
     expected[:6, :6] = expected[75:86, 85:96] = True
     assert (corridor.cells == expected).all()
+
+
+@pytest.mark.parametrize(
+    "slow", [(Tabulation, "extend"), (Guidance, "improve")], ids=["table", "bound"]
+)
+def test_a_timeout_between_searches_names_the_rule_too(slow, monkeypatch):
+    def take_too_long(*_, **__):
+        raise Limits(timeout=60).out_of_time()
+
+    monkeypatch.setattr(*slow, take_too_long)
+    problem = rp.Problem(open_map(), moves=rp.Moves.eight(), rules=[rp.Stamina(400)])
+    problem.planner = in_rounds(problem.planner)
+    with pytest.raises(rp.LimitError, match=r"60 s; Stamina multiplied the states by up to 401$"):
+        problem.solve(timeout=60)
 
 
 def test_a_limit_names_the_rules_that_multiplied_the_states():

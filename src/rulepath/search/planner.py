@@ -122,7 +122,7 @@ class Planner:
             limits.poll,
         )
         if outcome.status is _OUT_OF_TIME:
-            raise LimitError(f"{limits.out_of_time()}{self._blame()}")
+            raise self.out_of_time(limits)
         return outcome
 
     def solve_relaxed(
@@ -142,6 +142,9 @@ class Planner:
         from rulepath.search.blame import blame
 
         return blame(self.model, self.table.by_number if self.table else {})
+
+    def out_of_time(self, limits: Limits) -> LimitError:
+        return LimitError(f"{limits.out_of_time()}{self._blame()}")
 
     def out_of_memory(self, limits: Limits) -> LimitError:
         hint = self._blame() + "; a rule may have endless states" * bool(self.table or self.trees)

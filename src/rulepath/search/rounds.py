@@ -14,6 +14,7 @@ from collections.abc import Callable
 
 from rulepath._kernel import Options, Outcome, Status
 from rulepath.array_types import Floats
+from rulepath.errors import LimitError
 from rulepath.model.transition import Model
 from rulepath.search.cutting_off import cut_off
 from rulepath.search.event_fields import design_for_field, from_last_doors
@@ -79,6 +80,11 @@ class SharedEffort:
     def answer(self) -> Outcome:
         try:
             return self._begin() or self._go_on()
+        except LimitError as error:
+            # Time may run out on a table or a bound, where no rule is known to blame.
+            if error.args != self._limits.out_of_time().args:
+                raise
+            raise self._planner.out_of_time(self._limits) from None
         finally:
             self._limits.reserved = 0
             self._tabulation.forget_unfinished()
