@@ -15,7 +15,7 @@ from oracle.world import TooLargeError
 
 
 def close(cost):
-    return None if cost is None else pytest.approx(cost, rel=0, abs=float(rounding(cost)))
+    return None if cost is None else pytest.approx(cost, rel=0, abs=max(rounding(cost), 1e-12))
 
 
 def cost_of(route):

@@ -96,7 +96,7 @@ def _remembering(model):
 
 def rounding(cost):
     """Sums of fractions depend on their order in the last few bits. Whole costs are exact."""
-    return np.clip(np.multiply(cost, 1e-12), 1e-12, 0.25)
+    return np.minimum(np.multiply(cost, 1e-12), 0.25)
 
 
 def same_cost(found, expected):
