@@ -111,7 +111,9 @@ class BestFirst {
       const Label label = labels_[entry.item];
       if (label.dominated || (best && entry.tie >> 32 >= labels_[best].tiebreak)) continue;
       if (query_.field) settle(label);
-      headway_.note(std::bit_cast<double>(entry.key) - label.cost, labels_.size());
+      if (query_.earns_states || query_.may_finish) {
+        headway_.note(std::bit_cast<double>(entry.key) - label.cost, labels_.size());
+      }
       if (label.ended || stepper_.is_goal(label.cell, label.mode)) {
         if (label.ended || query_.goal_cost(label.cell) == 0) {
           if (!best) most = label.cost + tie_margin(label.cost);
@@ -140,8 +142,8 @@ class BestFirst {
 
   // Whether any label of a chain can get wherever another can, at some cost.
   bool misses_nothing() const {
-    return budgets_ == 0 && !earlier_is_better_ &&
-           !(world_.modes && (merges_modes_ || world_.modes->has_ranks)) &&
+    return budgets_ == 0 && !earlier_is_better_ && !(merges_modes_ && world_.modes) &&
+           !stepper_.has_ranks() &&
            (!clocks_.phased() || (waiting_.applies() && waiting_.repeats_from_start()));
   }
 

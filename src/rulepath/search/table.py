@@ -22,7 +22,7 @@ class ModeTable:
     def __init__(self, model: Model, world: World) -> None:
         self._numbers: dict[Mode, int] = {}
         self.by_number: dict[int, Mode] = {}
-        self._groups: dict[Mode, int] = {}  # their numbers, where modes have ranks
+        self._groups = Numbering[Mode]()  # where modes have ranks
         self._modes, self._world = model.modes, world
         self._numbering = allocate_lock()
         self.bytes_taken = 0  # roughly, in Python and the kernel together
@@ -63,7 +63,8 @@ class ModeTable:
     def _standing(self, mode: Mode) -> tuple[int, int]:
         if (standing := self._modes.standing(mode)) is None:
             return 0, 0
-        return self._groups.setdefault(standing[0], FIRST_MODE + len(self._groups)), standing[1]
+        group, rank = standing
+        return FIRST_MODE + self._groups.number(group), rank
 
     def tabulate(
         self, number: int, move: int, symbol: int, landmark: int

@@ -40,8 +40,7 @@ class Symbols:
     def __init__(self, model: Model) -> None:
         board = model.board
         met = board.footing.tilemap  # a wide walker meets a wall wherever it would touch one
-        alphabet = met.alphabet
-        seen = {code: board.as_seen(t) for t, code in alphabet.items() if t in board.enterable}
+        seen = {code: board.as_seen(t) for t, code in met.alphabet.items() if t in board.enterable}
         self.tiles = list(dict.fromkeys([board.floor, *seen.values()]))
         by_code = np.zeros(256, np.uint16)
         by_code[list(seen)] = [self.tiles.index(tile) for tile in seen.values()]
