@@ -133,6 +133,7 @@ def test_boj2206_imports_no_heavy_library():
     answer, *modules = done.stdout.split()
     assert answer == "1"
     assert {"argparse", "numpy", "rich", "PIL", "rulepath.changes"}.isdisjoint(modules)
+    assert {"array", "bisect", "typing", "rulepath.model.answers"}.isdisjoint(modules)
     assert [name for name in modules if ".rules." in name] == ["rulepath.rules.break_walls"]
 
 

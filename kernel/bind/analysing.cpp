@@ -120,9 +120,8 @@ std::pair<Status, double> bottleneck(Compiled& self, const Query& query, Measure
   return {stopped.value_or(Status::kFound), worst};
 }
 
-}  // namespace
-
-void bind_analysing(nb::module_& module, nb::class_<Compiled>& world) {
+void bind_scopes(nb::module_ module) {
+  if (nb::hasattr(module, "Scope")) return;
   nb::enum_<Listing>(module, "Listing")
       .value("ARRIVALS", Listing::kArrivals)
       .value("LOST_STATES", Listing::kLostStates)
@@ -152,6 +151,13 @@ void bind_analysing(nb::module_& module, nb::class_<Compiled>& world) {
       .def_rw("most_listed", &Scope::most_listed)
       .def_rw("measure", &Scope::measure)
       .def_rw("worst_step", &Scope::worst_step);
+}
+
+}  // namespace
+
+void bind_analysing(nb::module_& module, nb::class_<Compiled>& world) {
+  // Enums take longer to make than many a search, so these wait for the first analysis.
+  module.def("bind_scopes", [own = module.ptr()] { bind_scopes(nb::borrow<nb::module_>(own)); });
   module.attr("TAKEN") = static_cast<int>(StateGraph::Progress::kTaken);
   module.def("node_layout", node_layout);
   world.def("analyse", analyse, "query"_a, "listing"_a, "scope"_a, "tabulate"_a.none(), "seconds"_a,

@@ -6,14 +6,14 @@
 """
 
 import sys as _sys
-import typing as _typing
-from importlib import import_module as _import_module
 
 from rulepath import display as _display
 from rulepath.pickling import ReleasedModules as _ReleasedModules
+from rulepath.pickling import own_module as _own_module
+from rulepath.quick_typing import TYPE_CHECKING
 
 # For type checkers and editors; `as` tells them that a name is exported.
-if _typing.TYPE_CHECKING:
+if TYPE_CHECKING:
     from rulepath.analysis.audit import Audit as Audit
     from rulepath.analysis.audit import audit as audit
     from rulepath.analysis.bottleneck import bottleneck as bottleneck
@@ -137,13 +137,13 @@ def _load_viewer() -> _display.Viewer:
 
 _display.load_viewer = _load_viewer
 
-if not _typing.TYPE_CHECKING:  # a type checker would take any misspelt name for a lazy one
+if not TYPE_CHECKING:  # a type checker would take any misspelt name for a lazy one
 
     def __getattr__(name):
         if name == "__all__":
             value = sorted([*_HOMES, *_rule_names()])
         elif name in _HOMES:
-            value = getattr(_import_module(f"{__name__}.{_HOMES[name]}"), name)
+            value = getattr(_own_module(_HOMES[name]), name)
         elif (value := _rule(name)) is None:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         globals()[name] = value
@@ -157,16 +157,18 @@ if not _typing.TYPE_CHECKING:  # a type checker would take any misspelt name for
         if not (name.isalnum() and name[0].isupper()):
             return None
         file = "".join(f"_{letter}" if letter.isupper() else letter for letter in name)[1:].lower()
-        module = f"{__name__}.rules.{file}"
         try:
-            return getattr(_import_module(module), name, None)
+            return getattr(_own_module(f"rules.{file}"), name, None)
         except ModuleNotFoundError as error:
-            if error.name != module:
+            if error.name != f"{__name__}.rules.{file}":
                 raise
             return None
 
     def _rule_names():
         from pkgutil import iter_modules
 
-        files = iter_modules(_import_module(f"{__name__}.rules").__path__)
+        files = iter_modules(_own_module("rules").__path__)
         return filter(_rule, (file.name.title().replace("_", "") for file in files))
+
+
+del TYPE_CHECKING

@@ -121,6 +121,9 @@ class Bound:
 def set_bounds(query: CompiledQuery, bounds: Sequence[Bound], whole_costs: bool, /) -> None:
     """The caller must keep the bounds and their abstraction alive while the query has them."""
 
+def bind_scopes() -> None:
+    """Adds `Scope` and the enums of an analysis to this module, which has none of them before."""
+
 class Listing(enum.Enum):
     ARRIVALS = ...
     LOST_STATES = ...

@@ -7,9 +7,9 @@ import math
 import operator
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Set
-from typing import Any, TypeAlias
 
 from rulepath.errors import InputError
+from rulepath.quick_typing import Any, TypeAlias
 
 Cell: TypeAlias = tuple[int, ...]
 Offset: TypeAlias = tuple[int, ...]

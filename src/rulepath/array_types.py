@@ -1,6 +1,6 @@
 """Names for NumPy's arrays in annotations. Importing them does not import NumPy, which is slow."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from rulepath.quick_typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
     import numpy as np

@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulepath.arguments import MAX_EXACT, shown
-from rulepath.edits import Edits, copy_with
+from rulepath.copying import copy_with
+from rulepath.edits import Edits
 from rulepath.errors import InputError
 from rulepath.layers import DEFAULTS, Layer, format_for, layer_number
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 from rulepath.tilemap import WALL, TileMap
 
 

@@ -7,7 +7,8 @@ sets `load_viewer` instead.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Protocol, TypeAlias
+
+from rulepath.quick_typing import Protocol, TypeAlias
 
 Png: TypeAlias = tuple[bytes, dict[str, int]]  # with its size on the page
 

@@ -6,7 +6,8 @@ import sys
 import time
 from _thread import start_new_thread
 from contextlib import suppress
-from typing import Any
+
+from rulepath.quick_typing import Any
 
 _SLOW_TO_FREE = 50_000  # entries
 _ENTRIES_PER_TURN = 4000

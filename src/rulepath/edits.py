@@ -1,16 +1,18 @@
-"""Cheap changed copies of immutable things, among them an array of any length."""
+"""An array of any length whose changed copies are cheap."""
 
 from __future__ import annotations
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias
+
+from rulepath.copying import copy_with
+from rulepath.rows import each_index
 
 Bucket: TypeAlias = "tuple[array[int], array[Any]]"  # sorted indices, and their values
 
-_Thing = TypeVar("_Thing")
 _BUCKETS = 127  # a prime, so that the cells of one column spread over them all
 
 
@@ -71,16 +73,3 @@ class Edits:
             for index, value in zip(indices, values, strict=True):
                 items[index] = value
         return items.tobytes()
-
-
-def each_index(data: bytes, byte: int) -> Iterator[int]:
-    index = -1
-    while (index := data.find(byte, index + 1)) >= 0:
-        yield index
-
-
-def copy_with(thing: _Thing, **fields: Any) -> _Thing:
-    """A shallow copy with some attributes changed. `copy.copy` takes longer than a short search."""
-    copy = object.__new__(type(thing))
-    copy.__dict__ = thing.__dict__ | fields
-    return copy

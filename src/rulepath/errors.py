@@ -1,13 +1,15 @@
 """The exceptions that rulepath raises, how other failures become those, and its warnings."""
 
+from __future__ import annotations
+
 import os
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from typing import ParamSpec, TypeVar
+
+from rulepath.quick_typing import ParamSpec, TypeVar
 
 IN_COMMAND = ContextVar("in_command", default=False)
 """Whether messages are for a user of the command, who knows flags and not Python's names."""
@@ -50,6 +52,8 @@ def file_errors(otherwise: str = "cannot be read") -> Iterator[None]:
 
 def warn(message: str) -> None:
     """Points at the line outside the package that led here."""
+    import warnings
+
     frame, level = sys._getframe(), 1  # noqa: SLF001
     while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "rulepath":
         frame, level = frame.f_back, level + 1

@@ -6,7 +6,6 @@ import math
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
-from typing import Any, ParamSpec, Self
 
 from rulepath import arguments, decoding
 from rulepath.arguments import Cell
@@ -22,11 +21,13 @@ from rulepath.layers import (
     number_array,
 )
 from rulepath.pickling import PickledByConstructor, Recipe, by_constructor
+from rulepath.quick_typing import Any, ParamSpec, Self
 from rulepath.rows import listed_rows
 from rulepath.textmap import TextMap
 from rulepath.tilemap import DEFAULT_FLOOR, FLOOR, WALL, LayerLike, TileMap
 
 ARRAY_TILES = {FLOOR: 0, WALL: 1}
+_NONZERO = b"\0" + b"\1" * 255
 _Given = ParamSpec("_Given")
 
 
@@ -237,6 +238,8 @@ def plain_walls(walls: Any) -> TileMap | None:
         return None
     if not (2 <= walls.ndim <= 3 and 0 < walls.size <= MAX_CELLS):
         return None
+    if walls.size <= 2**12 and walls.itemsize == 1:  # NumPy would take longer to start than this
+        return TileMap(walls.shape, walls.tobytes().translate(_NONZERO), ARRAY_TILES)
     # A boolean array that is a view of bytes may hold other values than 0 and 1.
     nonzero = walls.view("B") if kind == "b" else walls
     # A second copy of a large map takes longer than many a search.

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any, Literal, cast
 
 from rulepath import arguments
 from rulepath.arguments import MAX_EXACT, Cell, shown
 from rulepath.array_types import Array, Mask
-from rulepath.edits import Edits
 from rulepath.errors import InputError
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
+
+if TYPE_CHECKING:  # most maps are never edited
+    from rulepath.edits import Edits
 
 MAX_CELLS = 2**31 - 1
 DEFAULTS = {"heights": 0, "costs": 1}

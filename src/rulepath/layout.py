@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from rulepath.arguments import Cell
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 
 
 class CellMap(dict[Cell, str]):

@@ -7,13 +7,13 @@ import itertools
 import math
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Set
-from typing import Any, Literal, Self, TypeAlias
 
 from rulepath import arguments
 from rulepath.arguments import Cell, Offset, shown
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.errors import InputError
 from rulepath.pickling import PickledByConstructor, Recipe, by_constructor, named
+from rulepath.quick_typing import Any, Literal, Self, TypeAlias
 
 Corners: TypeAlias = Literal["never", "one", "always"]
 HexLayout: TypeAlias = Literal["axial", "doubled", "odd-r", "even-r", "odd-q", "even-q"]

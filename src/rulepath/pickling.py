@@ -10,8 +10,8 @@ import copyreg
 import enum
 import sys
 from functools import cache, cached_property, reduce
-from importlib import import_module
-from typing import Any, TypeAlias
+
+from rulepath.quick_typing import Any, TypeAlias
 
 Recipe: TypeAlias = tuple[Any, ...]  # what `__reduce__` returns
 
@@ -26,13 +26,17 @@ _UNEXPORTED = {
 _fields_built: dict[type, set[str]] = {}  # the attributes that each constructor is known to set
 
 
+def own_module(name: str) -> Any:
+    """Imports one such as "rules.keys". Loading `importlib` for this would slow a short command."""
+    __import__(full_name := f"rulepath.{name}")
+    return sys.modules[full_name]
+
+
 @cache
 def named(name: str) -> Any:
     """What a name such as "WAIT" or "Grid.from_codes" stands for."""
     home = _UNEXPORTED.get(name)
-    return reduce(
-        getattr, name.split("."), import_module(f"rulepath.{home}" if home else "rulepath")
-    )
+    return reduce(getattr, name.split("."), own_module(home) if home else sys.modules["rulepath"])
 
 
 def rebuild(name: str, args: tuple[Any, ...], options: Any = None, subclass: Any = None) -> Any:
@@ -98,7 +102,7 @@ class PickledByConstructor:
     def __setstate__(self, state: Any) -> None:
         fields, slots = state if isinstance(state, tuple) else (state, {})
         if not vars(self) and public_base(type(self)):  # no constructor ran: 0.1.0 stored it
-            fields = import_module("rulepath.released").upgrade(self, dict(fields))
+            fields = own_module("released").upgrade(self, dict(fields))
         vars(self).update(fields or {})
         for key, value in slots.items():
             object.__setattr__(self, key, value)
@@ -127,4 +131,4 @@ class ReleasedModules:
     @staticmethod
     def find_spec(name: str, *_: object) -> Any:
         ours = name.startswith("rulepath.")
-        return import_module("rulepath.released").module_spec(name) if ours else None
+        return own_module("released").module_spec(name) if ours else None

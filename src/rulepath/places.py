@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Self
 
 from rulepath import arguments
 from rulepath.arguments import Cell, shown
 from rulepath.errors import InputError
 from rulepath.pickling import Recipe, call
+from rulepath.quick_typing import Any, Self
 
 
 class Weighted(tuple[Any, ...]):

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Self, TypeAlias
 
 from rulepath.arguments import Cell, shown
 from rulepath.array_types import ArrayLike, Floats
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.errors import InputError, LimitError, may_run_out
 from rulepath.grid import Grid
 from rulepath.model.board import UnknownTileError
@@ -18,6 +17,7 @@ from rulepath.moves import Move, Moves
 from rulepath.pickling import Recipe, call
 from rulepath.places import Beside, CellsBeside, Weighted
 from rulepath.problem_arguments import as_grid, checked_rules, with_floor, with_remedy
+from rulepath.quick_typing import Any, Self, TypeAlias
 from rulepath.route import Goal, Route, Step
 from rulepath.search.answering import find_field, find_route
 from rulepath.search.ends import (
@@ -282,12 +282,12 @@ class Problem:
     def kernel_goal(self, goal: Any, model: Model, limits: Limits) -> KernelGoal:
         """A query's goal, or else the problem's own. `model` may have cells to avoid."""
         tilemap, own = model.tilemap, self._goals
-        if (index := tilemap.plain_index(goal)) >= 0 and not tilemap.no_data:
-            return TO_CELLS, [index], ()
         if goal is None and self._kernel_goal:
             if not (model.board.barred and isinstance(own, Ends) and own.beside):
                 return self._kernel_goal
             goal = own.beside  # an avoided cell may be in the way
+        elif (index := tilemap.plain_index(goal)) >= 0 and not tilemap.no_data:
+            return TO_CELLS, [index], ()
         return for_the_kernel(goal_ends(model, goal, limits))
 
     def _prepared(
@@ -312,9 +312,11 @@ class Problem:
 
             origin = resume(model, after)
             return [tilemap.index(origin.cell or ())], origin, ()
+        if start is None and self._starts:
+            return self._starts.indices, model.origin, self._starts.costs
         if (index := tilemap.plain_index(start)) >= 0 and tilemap.code(index) in model.safe_codes:
             return [index], model.origin, ()
-        ends = (start is None and self._starts) or start_ends(model, start, limits)
+        ends = start_ends(model, start, limits)
         return ends.indices, model.origin, ends.costs
 
 

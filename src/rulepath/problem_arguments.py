@@ -6,7 +6,6 @@ import math
 import re
 from itertools import repeat
 from os import PathLike, fspath
-from typing import Any
 
 from rulepath import arguments
 from rulepath.arguments import shown
@@ -15,6 +14,7 @@ from rulepath.grid import Grid, plain_walls
 from rulepath.model.board import UnknownTileError
 from rulepath.model.rule import Rule, declaration_of
 from rulepath.places import Weighted
+from rulepath.quick_typing import Any
 
 
 def as_grid(given: Any) -> Grid:

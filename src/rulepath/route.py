@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cache
-from typing import Any, ClassVar, Final, Protocol
+from itertools import chain
 
 from rulepath.arguments import Cell
 from rulepath.array_types import Array
@@ -12,8 +12,11 @@ from rulepath.display import Result
 from rulepath.errors import InputError, may_run_out
 from rulepath.moves import Move
 from rulepath.pickling import PublicConstant, Recipe, call
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 from rulepath.snapshot import BoardStates, Snapshot
+
+if TYPE_CHECKING:
+    from typing import Final  # pyright knows it only from here
 
 
 class Goal(PublicConstant):
@@ -74,6 +77,12 @@ class RouteParts(Protocol):
 def cells_of(trace: RouteParts) -> list[Cell]:
     numbers = iter(memoryview(trace.coordinates()).cast("i"))
     return list(zip(*[numbers] * trace.axes, strict=True))
+
+
+def coordinates_of(cells: Iterable[Cell]) -> bytearray:
+    from array import array
+
+    return bytearray(array("i", chain.from_iterable(cells)))
 
 
 class _StoredTrace(NamedTuple):

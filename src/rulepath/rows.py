@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Set
 
 from rulepath.arguments import bare, counted, plain, shown
 from rulepath.errors import InputError
+from rulepath.quick_typing import Any
 
 MAX_TILES = 255
 
@@ -57,6 +57,12 @@ def encode(text: str) -> tuple[bytes, dict[str, int]]:
         present.update(unseen[:: len(unseen) // 509 + 1])
         unseen = unseen.translate(None, bytes(present))
     return codes, {chr(code): code for code in sorted(present)}
+
+
+def each_index(data: bytes, byte: int) -> Iterator[int]:
+    index = -1
+    while (index := data.find(byte, index + 1)) >= 0:
+        yield index
 
 
 def check_variety(kinds: int) -> None:

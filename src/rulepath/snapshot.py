@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from functools import cached_property
-from typing import Any
 
 from rulepath.arguments import Cell
 from rulepath.grid import Grid
 from rulepath.layout import NO_LAYOUT, CellMap, Layout
 from rulepath.pickling import PickledByConstructor, Recipe, call
+from rulepath.quick_typing import Any
 
 
 class BoardStates(tuple[Hashable, ...]):

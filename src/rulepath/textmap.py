@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from rulepath.arguments import counted
 from rulepath.errors import InputError
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 
 _BLANK = " \t"
 

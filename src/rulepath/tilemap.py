@@ -6,12 +6,11 @@ import math
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import islice
-from typing import Any, TypeAlias
 
 from rulepath import arguments
 from rulepath.arguments import Cell, Offset, shown
 from rulepath.array_types import Array, ArrayLike, Floats, Mask
-from rulepath.edits import Edits, copy_with, each_index
+from rulepath.copying import copy_with
 from rulepath.errors import InputError
 from rulepath.layers import (
     DEFAULTS,
@@ -23,8 +22,12 @@ from rulepath.layers import (
     no_data_value,
     pack,
 )
-from rulepath.rows import check_variety, encode
+from rulepath.quick_typing import TYPE_CHECKING, Any, TypeAlias
+from rulepath.rows import check_variety, each_index, encode
 from rulepath.textmap import TextMap, find_map
+
+if TYPE_CHECKING:  # most maps are never edited
+    from rulepath.edits import Edits
 
 LayerLike: TypeAlias = "ArrayLike | Mapping[str, float]"
 

@@ -13,7 +13,7 @@ import numpy as np
 from rulepath.analysis.graph import FIRST_RESOURCE, MODE, PHASE, Findings, Listing, Use
 from rulepath.analysis.study import Study
 from rulepath.array_types import Array
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.model.transition import Model, State
 from rulepath.moves import Move
 from rulepath.route import Route, Step

@@ -9,9 +9,9 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NoReturn
 
 from rulepath.errors import IN_COMMAND, InputError, LimitError
+from rulepath.quick_typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser

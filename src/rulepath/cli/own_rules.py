@@ -15,7 +15,7 @@ from types import ModuleType
 from rulepath.cli.input_files import naming, read_bytes
 from rulepath.errors import Error, InputError
 from rulepath.model.rule import Rule
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 
 _OWN = re.compile(r".+:[^\W\d]\w*")
 

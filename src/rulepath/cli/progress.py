@@ -6,7 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
-from typing import TYPE_CHECKING, TextIO
+
+from rulepath.quick_typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
     from threading import Event

@@ -31,7 +31,7 @@ from rulepath.formats.metres import Frame
 from rulepath.judges import find_judge
 from rulepath.judges.judge import Judge
 from rulepath.problem import Problem
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 from rulepath.route import Route
 
 

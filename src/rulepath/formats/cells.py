@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from rulepath.arguments import counted
 from rulepath.decoding import UNDECODED
 from rulepath.errors import InputError
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 
 NUMBER = re.compile(
     r"[-+\u2212]?(?:(?:\d++(?:[.,]\d*+)?|\.\d++)(?:e[-+]?\d++)?|inf|infinity)|true|false",

@@ -11,7 +11,7 @@ from rulepath.errors import InputError
 from rulepath.formats.cells import looks_like_table
 from rulepath.formats.files import text_lines
 from rulepath.formats.literals import opens_literal
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 
 
 class FileFormat(NamedTuple):

@@ -9,7 +9,7 @@ from rulepath import arguments
 from rulepath.arguments import shown
 from rulepath.formats.metres import Frame
 from rulepath.places import Beside, Weighted, as_mask
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 from rulepath.route import Goal
 
 

@@ -19,7 +19,7 @@ from rulepath.model.rule import Rule
 from rulepath.moves import Moves
 from rulepath.pickling import call
 from rulepath.problem import Problem
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 from rulepath.route import Route
 from rulepath.saving import write_file
 

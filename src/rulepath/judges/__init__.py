@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-
 from rulepath.arguments import shown
 from rulepath.errors import InputError
 from rulepath.judges.judge import Judge
+from rulepath.pickling import own_module
 
 _NUMBERS = (
     2206,
@@ -42,5 +41,5 @@ def full_name(name: str) -> str:
 
 def find_judge(name: str) -> Judge:
     """The problem called `name`. Only that one is imported."""
-    judge: Judge = import_module(f"{__name__}.{full_name(name)}").JUDGE
+    judge: Judge = own_module(f"judges.{full_name(name)}").JUDGE
     return judge

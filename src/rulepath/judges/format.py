@@ -6,13 +6,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Literal
 
 from rulepath.arguments import Cell
 from rulepath.grid import Grid
 from rulepath.judges.reader import Reader
 from rulepath.problem import Problem
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import Literal, NamedTuple
 
 CORNERS = ((0, 0), (-1, -1))
 ENDS = ("start", "goal")

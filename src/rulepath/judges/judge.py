@@ -6,13 +6,12 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
-from typing import TypeAlias
 
 from rulepath.judges.format import Format, ParsedCase
 from rulepath.model.rule import Rule
 from rulepath.moves import Moves
 from rulepath.problem import Problem
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple, TypeAlias
 from rulepath.route import Route
 
 Printer: TypeAlias = Callable[[Route | None, Problem, int], object]

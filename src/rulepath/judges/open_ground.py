@@ -7,7 +7,7 @@ takes longer than the rest of a judge's run.
 import math
 from array import array
 
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.grid import ARRAY_TILES, Grid
 from rulepath.layers import Layer, format_for
 from rulepath.tilemap import TileMap

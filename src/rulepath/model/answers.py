@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, TypeAlias
 
 from rulepath import arguments
 from rulepath.arguments import Cell
@@ -13,6 +12,7 @@ from rulepath.errors import InputError
 from rulepath.model.primitives import Automaton
 from rulepath.model.rule import BLOCKED, Rule
 from rulepath.moves import WAIT, Move
+from rulepath.quick_typing import Any, TypeAlias
 
 # A move's index, the tile, any landmark, and whether a wait enters a cell, which makes it a step.
 Input: TypeAlias = tuple[int, str, Cell | None, bool]

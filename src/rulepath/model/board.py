@@ -11,7 +11,6 @@ import math
 import operator
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, reduce
-from typing import Any
 
 from rulepath.arguments import Cell, Offset, shown
 from rulepath.array_types import Mask
@@ -21,7 +20,7 @@ from rulepath.layers import DEFAULTS, Layer
 from rulepath.layout import AS_DRAWN, CellMap
 from rulepath.model.footprint import Footing, grow_walls
 from rulepath.moves import WAIT, Move, Moves
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import Any, NamedTuple
 from rulepath.tilemap import FLOOR, TileMap
 
 MAX_MOVES = 255

@@ -6,11 +6,11 @@ import math
 from _thread import allocate_lock  # threading.Lock, without that slow import
 from collections.abc import Collection
 from functools import cached_property
-from typing import TypeAlias
 
 from rulepath.arguments import Cell, Offset
 from rulepath.array_types import Array, Floats, Mask
 from rulepath.model.board import AVOIDED, Board
+from rulepath.quick_typing import TypeAlias
 from rulepath.tilemap import TileMap
 
 _Spreading: TypeAlias = tuple[Floats, Array, int]  # ticks, front, its tick

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from rulepath.array_types import Mask
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 from rulepath.tilemap import TileMap
 
 # New wall tiles are taken from Unicode's last private plane, which no map draws with.

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, TypeAlias
 
 from rulepath.arguments import Cell, Offset
 from rulepath.array_types import Mask
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import Literal, NamedTuple, TypeAlias
 
 Icon: TypeAlias = Literal[
     "arrow",

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TypeAlias
 
 from rulepath.arguments import Cell
-from rulepath.model.answers import Answers, checked_state
 from rulepath.model.primitives import Automaton
 from rulepath.model.rule import BLOCKED, Rule
 from rulepath.moves import Move
+from rulepath.quick_typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from rulepath.model.answers import Answers
 
 Mode: TypeAlias = tuple[Hashable, ...]  # a state per automaton
 
@@ -25,14 +27,19 @@ class Modes:
     ) -> None:
         self.rules = [rule for rule, _ in automata]
         self.automata = [automaton for _, automaton in automata]
-        self.initial: Mode = tuple(checked_state(a.initial, r, "initial is") for r, a in automata)
         self.landmarks = frozenset[Cell]().union(*(a.landmarks for a in self.automata))
         self.has_costs = any(automaton.cost for automaton in self.automata)
         self.has_forced_moves = any(automaton.forced for automaton in self.automata)
         self.has_ranks = any(automaton.standing for automaton in self.automata)
         self.watches_waits = any(automaton.wait for automaton in self.automata)
-        self.answers = [known.get(n) or Answers(*pair, moves) for n, pair in enumerate(automata)]
         self._moves = moves
+        self.initial: Mode = ()
+        self.answers: list[Answers] = []
+        for number, (rule, automaton) in enumerate(automata):
+            from rulepath.model import answers  # which a judge with no automaton need not wait for
+
+            self.initial += (answers.checked_state(automaton.initial, rule, "initial is"),)
+            self.answers.append(known.get(number) or answers.Answers(rule, automaton, moves))
 
     @property
     def bytes_used(self) -> int:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any
 
 from rulepath.arguments import Cell
 from rulepath.model.clocks import Clock
 from rulepath.moves import Move
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import Any, NamedTuple
 
 
 class Automaton(NamedTuple):

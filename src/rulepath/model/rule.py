@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
 
 from rulepath import arguments
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.errors import InputError
 from rulepath.grid import Grid
 from rulepath.model.board import Board, Claims
@@ -16,21 +15,12 @@ from rulepath.model.primitives import Automaton, Description
 from rulepath.model.wording import quantity, state_text
 from rulepath.moves import Move, as_moves
 from rulepath.pickling import PickledByConstructor, PublicConstant
+from rulepath.quick_typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 if TYPE_CHECKING:
-    from typing import Generic
+    from typing import Final  # pyright knows it only from here
 
-    from typing_extensions import TypeVar  # which every type checker brings along
-
-    StateT = TypeVar("StateT", default=Any)
-else:
-    from types import GenericAlias
-    from typing import TypeVar
-
-    StateT = TypeVar("StateT")
-
-    class Generic:  # the real one would break a program's `class Own(Generic[T], Rule)`
-        __class_getitem__ = classmethod(GenericAlias)
+StateT = TypeVar("StateT", default=Any)
 
 
 class Blocked(PublicConstant):

@@ -7,19 +7,18 @@ read, and has an item per action or per moment.
 from __future__ import annotations
 
 import math
-from array import array
 from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
 from itertools import accumulate, chain, count, repeat
-from typing import Any
 
 from rulepath.arguments import Cell
 from rulepath.errors import InputError
 from rulepath.layout import AS_DRAWN
 from rulepath.model.transition import Arrival, Model, State
 from rulepath.moves import WAIT
-from rulepath.route import Step, cells_of
+from rulepath.quick_typing import Any
+from rulepath.route import Step, cells_of, coordinates_of
 from rulepath.snapshot import Snapshot
 
 
@@ -43,7 +42,7 @@ class Trace:
         cells = [self.model.tilemap.cell(self.start)]
         for move in self.moves[: len(self.moves) - self.leaves]:
             cells.append(self.model.destination(cells[-1], move) or ())
-        return bytearray(array("i", chain.from_iterable(cells)))
+        return coordinates_of(cells)
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -155,8 +154,7 @@ class BoardTrace(Trace):
     cost_found: float | None = None  # by the search, which reuses the rules' earlier answers
 
     def coordinates(self) -> bytearray:
-        cells = (state.cell or () for state in self._walked[0])
-        return bytearray(array("i", chain.from_iterable(cells)))
+        return coordinates_of(state.cell or () for state in self._walked[0])
 
     @cached_property
     def tiles(self) -> list[str | None]:

@@ -6,7 +6,6 @@ import math
 import operator
 from collections.abc import Collection, Container, Hashable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from rulepath.arguments import Cell
 from rulepath.array_types import Mask
@@ -18,7 +17,7 @@ from rulepath.model.modes import Mode, Modes
 from rulepath.model.primitives import ModeAndAmount
 from rulepath.model.rule import BLOCKED, FATAL, Rule, declaration_of
 from rulepath.moves import WAIT, Move, Moves
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import TYPE_CHECKING, NamedTuple
 from rulepath.route import ANYWHERE, OUTSIDE, Goal, RuleStates, Step
 from rulepath.snapshot import BoardStates
 

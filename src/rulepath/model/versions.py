@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from rulepath.changes import Change, edited, room_needed
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.grid import Grid
 from rulepath.model.board import AVOIDED
 from rulepath.model.clocks import Spread

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from rulepath.arguments import Cell
 from rulepath.grid import Grid
 from rulepath.layout import Layout
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 from rulepath.render.words import printable
 from rulepath.snapshot import BoardStates
 

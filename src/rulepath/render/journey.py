@@ -18,7 +18,7 @@ from rulepath.model.primitives import ModeAndAmount, Resource
 from rulepath.model.trace import Trace
 from rulepath.model.wording import number
 from rulepath.moves import WAIT, Move
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 from rulepath.render.history import History
 from rulepath.render.words import brief
 from rulepath.route import Goal, Route, cells_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 from rulepath.render.words import padded, width_of
 
 GUTTER = "    "

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulepath.array_types import Array
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.grid import Grid
 from rulepath.model.transition import Model
 from rulepath.problem import Problem

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from rulepath.arguments import counted
 from rulepath.model.wording import number
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 from rulepath.render.journey import Journey
 from rulepath.render.words import aligned
 

@@ -8,7 +8,7 @@ from collections.abc import Container, Sequence
 from rulepath.arguments import Cell
 from rulepath.grid import Grid
 from rulepath.problem import Problem
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 from rulepath.render.journey import Journey, journey_of
 from rulepath.render.panels import Panel, side_by_side
 from rulepath.render.step_list import Entry

@@ -47,10 +47,7 @@ class BreakWalls(BudgetRule):
         self.tiles = arguments.tiles(tiles, "tiles")
         self.extra_cost = arguments.cost(extra_cost, "extra_cost")
         self.permanent = arguments.flag(permanent, "permanent")
-        pattern = () if when is None else arguments.items(when, "when")
-        self.when = tuple(arguments.flag(tick, "each item of when") for tick in pattern) or None
-        if when is not None and not pattern:
-            raise InputError("when must have an item per tick, such as (True, False)")
+        self.when = None if when is None else _pattern(when)
 
     def claims(self, grid: Grid) -> Claims:
         return Claims(
@@ -82,3 +79,9 @@ class BreakWalls(BudgetRule):
     def amount_text(self, board: Board, amount: int) -> str:
         several = sum(isinstance(rule, BreakWalls) for rule in board.rules) > 1
         return arguments.counted(amount, "break") + f" of {self.tiles!r}" * several
+
+
+def _pattern(when: Sequence[bool]) -> tuple[bool, ...]:
+    if not (ticks := arguments.items(when, "when")):
+        raise InputError("when must have an item per tick, such as (True, False)")
+    return tuple(arguments.flag(tick, "each item of when") for tick in ticks)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 from rulepath import arguments
 from rulepath.arguments import Cell
@@ -12,6 +11,7 @@ from rulepath.grid import Grid
 from rulepath.model import BLOCKED, Automaton, Board, BuiltIn, Claims, Description, Mark
 from rulepath.moves import Move
 from rulepath.pickling import Recipe, by_constructor
+from rulepath.quick_typing import NamedTuple
 
 
 class Keyring(NamedTuple):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
 from rulepath import arguments
 from rulepath.arguments import Cell, Offset
 from rulepath.errors import InputError
@@ -11,6 +9,7 @@ from rulepath.grid import Grid
 from rulepath.layers import first_cell
 from rulepath.model import Board, BuiltIn, Claims, Description
 from rulepath.model.clocks import Shifted
+from rulepath.quick_typing import Literal
 
 
 class MovingWalls(BuiltIn):

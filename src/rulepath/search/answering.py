@@ -6,11 +6,9 @@ So the search stops as early as it can, and ends that all cost the same run on e
 
 from __future__ import annotations
 
-from bisect import bisect_left
-
 from rulepath._kernel import Outcome, Status
 from rulepath.array_types import Floats
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.model.trace import BoardTrace, Trace
 from rulepath.route import Route
 from rulepath.search.limits import Limits
@@ -117,7 +115,7 @@ def with_end_costs(route: Route, query: Query, total: float) -> Route:
         start = query.start_costs[query.starts.index(trace.start)]
     if query.goal_costs:
         last = memoryview(trace.coordinates()).cast("i")[-trace.axes :]
-        goal = query.goal_costs[bisect_left(query.goals, trace.model.tilemap.index(tuple(last)))]
+        goal = query.goal_costs[query.goals.index(trace.model.tilemap.index(tuple(last)))]
     trace.end_costs = start, goal
     return Route(trace.model.reported(total), trace)
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.model.answers import Answer, Answers
 from rulepath.model.modes import Modes
 from rulepath.model.primitives import Automaton, Consumption, Description

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.model.transition import Model, State
 from rulepath.moves import WAIT
 from rulepath.search.limits import Limits

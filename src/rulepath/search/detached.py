@@ -7,7 +7,7 @@ from rulepath.grid import Grid
 from rulepath.model.rule import Rule
 from rulepath.model.transition import Model
 from rulepath.moves import WAIT, Move, Moves
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 from rulepath.route import Step
 from rulepath.search.lowering import lower
 from rulepath.search.trace import Replay, replay

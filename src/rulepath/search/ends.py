@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
 
 from rulepath import arguments
 from rulepath._kernel import plain_indices
@@ -12,7 +11,7 @@ from rulepath.errors import InputError, remedy, warn
 from rulepath.model.rule import Rule, restriction_of
 from rulepath.model.transition import Model
 from rulepath.places import Beside, CellsBeside, Weighted, as_mask
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import Any, NamedTuple, TypeAlias
 from rulepath.route import OUTSIDE, Goal
 from rulepath.search.limits import Limits
 from rulepath.search.query import TO_ANYWHERE, TO_CELLS, TO_NOTHING, TO_OUTSIDE, GoalKind

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 
 from rulepath._kernel import CompiledQuery
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.model.modes import Modes
 from rulepath.model.primitives import Automaton
 from rulepath.model.rule import BLOCKED

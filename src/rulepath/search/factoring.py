@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rulepath.array_types import Array, Mask
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.model.board import MAX_MOVES, Board
 from rulepath.model.primitives import Consumption, Resource
 from rulepath.moves import WAIT

@@ -6,10 +6,10 @@ import math
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
-from typing import TypeVar
 
 from rulepath import arguments
 from rulepath.errors import LimitError
+from rulepath.quick_typing import TypeVar
 
 DEFAULT_MAX_MEMORY = 2 * 2**30
 

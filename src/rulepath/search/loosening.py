@@ -6,7 +6,7 @@ No bound sees moving walls, but with few other rules they have very fast sweeps.
 from __future__ import annotations
 
 from rulepath._kernel import Outcome, Status
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.model.modes import Modes
 from rulepath.model.transition import Model, Refusal
 from rulepath.search.limits import Limits

@@ -7,7 +7,6 @@ import math
 from collections.abc import Iterable, Sequence
 
 from rulepath._kernel import CompiledBoard, World
-from rulepath.edits import Bucket
 from rulepath.grid import Grid
 from rulepath.layers import Layer
 from rulepath.model.board import Board
@@ -15,8 +14,12 @@ from rulepath.model.clocks import Clock, Frames, Gate, Loop, Opening, Shifted, S
 from rulepath.model.primitives import Consumption
 from rulepath.model.transition import MAX_PERIOD, Model
 from rulepath.moves import WAIT, Move
+from rulepath.quick_typing import TYPE_CHECKING
 from rulepath.rows import check_variety
 from rulepath.tilemap import TileMap
+
+if TYPE_CHECKING:  # most maps are never edited
+    from rulepath.edits import Bucket
 
 # No route is long enough to tell a larger budget from this one.
 MAX_AMOUNT = 2**60

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from _thread import RLock  # threading.RLock, without that slow import
 from collections.abc import Hashable, Iterable
-from typing import Generic, TypeVar
 
 from rulepath.disposal import discard
+from rulepath.quick_typing import Generic, TypeVar
 
 _Item = TypeVar("_Item", bound=Hashable)
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from rulepath._kernel import CompiledQuery, Outcome, Status, remember_only
 from rulepath.arguments import Cell
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.layers import DEFAULTS
 from rulepath.layout import NO_LAYOUT
 from rulepath.model.primitives import Changes, Consumption, Description, Resource

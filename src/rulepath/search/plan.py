@@ -11,7 +11,7 @@ from rulepath._kernel import Options
 from rulepath.model.clocks import Opening, Spread
 from rulepath.model.transition import Model
 from rulepath.moves import Move
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 from rulepath.search.lowering import terrain_of
 from rulepath.search.strategies import (
     FIELD_STRATEGIES,

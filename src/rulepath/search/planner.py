@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from time import monotonic
-from typing import TypeVar
 
 from rulepath import arguments
 from rulepath._kernel import CompiledQuery, Outcome, Status
@@ -12,6 +11,7 @@ from rulepath.array_types import Floats
 from rulepath.errors import LimitError, remedy
 from rulepath.model.transition import Model, State
 from rulepath.moves import WAIT
+from rulepath.quick_typing import TypeVar
 from rulepath.route import Route
 from rulepath.search import strategies
 from rulepath.search.limits import Limits, MemoryLimitError

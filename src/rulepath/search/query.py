@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rulepath._kernel import GoalKind
 from rulepath.model.transition import State
-from rulepath.records import NamedTuple
+from rulepath.quick_typing import NamedTuple
 
 # Looking a member up on its enum is slow beside a query on a small grid.
 TO_CELLS, TO_ANYWHERE = GoalKind.CELLS, GoalKind.ANYWHERE

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rulepath._kernel import Outcome
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.model.modes import Modes
 from rulepath.model.primitives import Resource
 from rulepath.model.rule import Rule

@@ -5,21 +5,14 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from rulepath._kernel import (
-    TAKEN,
-    AtGoal,
-    Listing,
-    Measure,
-    Outcome,
-    Scope,
-    Status,
-    Use,
-    node_layout,
-)
+from rulepath._kernel import TAKEN, Outcome, Status, bind_scopes, node_layout
 from rulepath.array_types import Array, Floats
 from rulepath.search.limits import Limits
 from rulepath.search.planner import Planner
 from rulepath.search.query import Query
+
+bind_scopes()
+from rulepath._kernel import AtGoal, Listing, Measure, Scope, Use  # noqa: E402
 
 __all__ = ["TAKEN", "AtGoal", "Listed", "Listing", "Measure", "Scope", "Use"]
 

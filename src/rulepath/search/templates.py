@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.grid import Grid
 from rulepath.model.footprint import Footing
 from rulepath.model.rule import BuiltIn, Rule

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Sequence
-from itertools import chain
 
 from rulepath._kernel import World
 from rulepath.model.trace import BoardTrace, Trace
 from rulepath.model.transition import Model, State
+from rulepath.route import coordinates_of
 
 
 class Replay(Trace):
     """The kernel follows its own answer faster than the model can."""
 
-    def __init__(
-        self, model: Model, world: World, origin: State, start: int, moves: bytes, leaves: bool
-    ) -> None:
-        super().__init__(model, origin, start, moves, leaves)
-        self.world = world
+    world: World
 
     def coordinates(self) -> bytearray:
         return self.world.follow(
@@ -35,10 +30,12 @@ class BoardReplay(BoardTrace, Replay):
         if self.model.actors and self.model.actors.are_built_in:
             return Replay.coordinates(self)
         cells = map(self.model.tilemap.cell, self.visited)
-        return bytearray(array("i", chain.from_iterable(cells))) or super().coordinates()
+        return coordinates_of(cells) or super().coordinates()
 
 
 def replay(
     model: Model, world: World, origin: State, start: int, moves: bytes, leaves: bool
 ) -> Replay:
-    return (BoardReplay if model.actors else Replay)(model, world, origin, start, moves, leaves)
+    trace = (BoardReplay if model.actors else Replay)(model, origin, start, moves, leaves)
+    trace.world = world
+    return trace

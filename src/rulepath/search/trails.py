@@ -12,7 +12,7 @@ import operator
 from itertools import starmap
 
 from rulepath.arguments import Cell
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.layout import NO_LAYOUT
 from rulepath.model.clocks import Gate
 from rulepath.model.trace import Trace

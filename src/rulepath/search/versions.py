@@ -6,7 +6,7 @@ from collections.abc import Collection
 from weakref import WeakKeyDictionary
 
 from rulepath.changes import Change, Room, rewritten, room_needed, suits_edits, with_room
-from rulepath.edits import copy_with
+from rulepath.copying import copy_with
 from rulepath.model.transition import Model
 from rulepath.model.versions import avoiding_model, edited_model, keeps_descriptions
 from rulepath.moves import Moves
