@@ -43,7 +43,11 @@ def refuse_undecoded(numbered_lines: Iterable[tuple[int, str]]) -> None:
 
 
 def lines(text: str) -> list[str]:
-    """Split at LF, CRLF or CR, with pasted spaces made plain and invisible marks dropped."""
+    return tidied(text).split("\n")
+
+
+def tidied(text: str) -> str:
+    """With LF for CRLF or CR, pasted spaces made plain, and invisible marks dropped."""
     if not text.isascii():
         for space in _ODD_SPACES:
             text = text.replace(space, " ")
@@ -52,7 +56,7 @@ def lines(text: str) -> list[str]:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Ctrl-Z ends files made with `copy con` on Windows.
-    return text.removesuffix("\x1a").split("\n")
+    return text.removesuffix("\x1a")
 
 
 def unfenced(lines: list[str]) -> list[str]:

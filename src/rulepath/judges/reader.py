@@ -23,8 +23,12 @@ class Reader:
     """A title, blank lines, margins, quotes and separators between a map's tiles are ignored."""
 
     def __init__(self, text: str) -> None:
-        self._lines = decoding.unfenced(decoding.lines(text))
-        self._next = 0
+        # It is not split into lines, since each copy of a large map takes as long as a search.
+        self._text = decoding.tidied(text)
+        if "`" in text:
+            self._text = "\n".join(decoding.unfenced(self._text.split("\n")))
+        self._at = 0  # where the next line begins
+        self._passed = 0  # the number of lines before that
         self._title = 0  # the number of the title's last line
         self.line = 0  # the number of the line last read
 
@@ -32,10 +36,9 @@ class Reader:
         return InputError(f"line {self.line}{f', column {column}' if column else ''}: {cause}")
 
     def at_end(self) -> bool:
-        lines = self._lines
-        while self._next < len(lines) and not lines[self._next].strip(_SEPARATORS).strip():
-            self._next += 1
-        return self._next == len(lines)
+        while self._at < len(self._text) and not (line := self._peek()).strip(_SEPARATORS).strip():
+            self._pass(len(line))
+        return self._at >= len(self._text)
 
     def end(self) -> None:
         if not self.at_end():
@@ -92,7 +95,7 @@ class Reader:
     def remaining_shape(self) -> tuple[int, int]:
         """The number of lines left and their commonest length, for a map without a header."""
         self._skip_title(lambda words: _is_drawn("".join(words)))
-        widths = [len(row) for line in self._lines[self._next :] if (row := _packed(line))]
+        widths = [len(row) for line in self._text[self._at :].split("\n") if (row := _packed(line))]
         return len(widths), Counter(widths).most_common(1)[0][0] if widths else 0
 
     def grid(self, *shape: int, walls: str, floor: str, owned: str = "", once: str = "") -> Grid:
@@ -105,7 +108,7 @@ class Reader:
         grid = Grid.holding(TileMap.from_rows(rows, shape, walls, floor + once, source))
         if strange := grid.tilemap.first(set(grid.tilemap.alphabet).difference(tiles)):
             self.line = numbers[grid.tilemap.index(strange) // width]
-            self._refuse_strange_tile(self._lines[self.line - 1], tiles)
+            self._refuse_strange_tile(self._text.split("\n")[self.line - 1], tiles)
             raise self.error(f"row {strange[-2] + 1} has fewer than {width} cells")
         for tile in once:
             if len(cells := grid.find(tile)) != 1:
@@ -132,7 +135,8 @@ class Reader:
 
         obstacles = {}
         for number in range(1, count + 1):
-            row, col, height = self.row_of_numbers(3, f"obstacle {number} of {count}")
+            plain = self._plain_numbers(3)
+            row, col, height = plain or self.row_of_numbers(3, f"obstacle {number} of {count}")
             self.check_range("the height", height, *allowed)
             row, col = self.cell("the obstacle", row, col, shape)
             obstacles[row * shape[1] + col] = height
@@ -140,23 +144,27 @@ class Reader:
 
     def _plain_numbers(self, count: int) -> list[int] | None:
         """The next line's numbers, if it needs no care: an input can have 100,000 such lines."""
-        words = self._lines[self._next].split() if self._next < len(self._lines) else []
+        end = self._text.find("\n", self._at)
+        words = self._text[self._at : end].split() if end >= 0 else []
         digits = "".join(words)
         if len(words) != count or not (digits.isascii() and digits.isdigit()):
             return None
         if len(digits) >= 100 and max(map(len, words)) >= 100:
             return None
-        self.line = self._next = self._next + 1
+        self._at = end + 1
+        self.line = self._passed = self._passed + 1
         return list(map(int, words))
 
     def _clean_rows(self, height: int, width: int) -> tuple[list[str], list[int]] | None:
         """The next lines, joined into one, if they need no care: far faster than `_rows`."""
-        rows = self._lines[self._next : self._next + height]
-        if len(rows) < height or set(map(len, rows)) != {width}:
+        length = height * (width + 1) - 1
+        line_ends = self._text[self._at + width : self._at + length + 1 : width + 1]
+        if line_ends.strip("\n"):
             return None
-        if not _is_packed(joined := "".join(rows)):
+        joined = self._text[self._at : self._at + length].replace("\n", "")
+        if len(joined) != height * width or not _is_packed(joined):
             return None
-        self.line = self._next = self._next + height
+        self.line = self._pass(length, height)
         return [joined], list(range(self.line - height + 1, self.line + 1))
 
     def _rows(self, height: int, width: int, tiles: str) -> tuple[list[str], list[int]]:
@@ -174,24 +182,35 @@ class Reader:
         """Pass first lines such as "Sample Input 1", if what follows them is a proper opening."""
         if self.line:
             return
-        title = 0
-        for index, line in enumerate(self._lines):
-            words = line.translate(_BLANK_SEPARATORS).split()
-            if not words:
-                continue
-            if words[0][0].isdigit() or sum(map(str.isalpha, line)) < 2 or _is_drawn(line):
-                if opens_input(words):
-                    self._next, self._title = index, title
+        title, before = 0, (self._at, self._passed)
+        while self._at < len(self._text):
+            words = (line := self._peek()).translate(_BLANK_SEPARATORS).split()
+            if words and not _is_title(line, words):
+                if not opens_input(words):
+                    break
+                self._title = title
                 return
-            title = index + 1
+            number = self._pass(len(line))
+            title = number if words else title
+        self._at, self._passed = before
 
     def _take(self, what: str) -> str:
         if self.at_end():
             cause = "the input ends" if self.line else "the input is empty"
             cause += f"; line {self._title} was read as a title" if self._title else ""
             raise InputError(f"line {self.line + 1}: expected {what}, but {cause}")
-        self.line = self._next = self._next + 1
-        return self._lines[self._next - 1]
+        self.line = self._pass(len(line := self._peek()))
+        return line
+
+    def _peek(self) -> str:
+        end = self._text.find("\n", self._at)
+        return self._text[self._at : end if end >= 0 else None]
+
+    def _pass(self, length: int, lines: int = 1) -> int:
+        """Moves past some lines and their last line break. Returns the number of the last."""
+        self._at += length + 1
+        self._passed += lines
+        return self._passed
 
     def _refuse_strange_tile(self, line: str, tiles: str) -> None:
         for column, tile in enumerate(line, 1):
@@ -201,6 +220,10 @@ class Reader:
 
 def out_of_range(name: str, value: int, least: int, most: int) -> str:
     return f"{name} is {value}, but must be {f'{least} to {most}' if least < most else least}"
+
+
+def _is_title(line: str, words: list[str]) -> bool:
+    return not (words[0][0].isdigit() or sum(map(str.isalpha, line)) < 2 or _is_drawn(line))
 
 
 def _is_drawn(line: str) -> bool:
