@@ -46,7 +46,7 @@ struct Options {
   bool backward_bound = false;  // see Estimate
   bool closing_only = false;    // see ClockFace
   bool earns_states = false;    // beyond `state_limit`; see Headway
-  bool may_finish = false;      // likewise, if it is near the goal by then
+  bool may_finish = false;      // likewise, if it is near the goal or well on its way
 };
 
 struct Query : Options {

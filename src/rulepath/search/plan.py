@@ -119,9 +119,8 @@ def best_plan(model: Model, moves: Sequence[Move], strategies: Sequence[Strategy
         # Small problems are over before the rounds could help, or even import NumPy.
         is_small = cells <= 2 * _SMALL
         if not sweeps:
-            general = Attempt(
-                _GENERAL, _DEFAULTS, _SMALL + (2 * cells if is_small else cells // 64)
-            )
+            states = _SMALL + (2 * cells if is_small else cells // 64)
+            general = Attempt(_GENERAL, options(may_finish=True), states)
             route, field = (*route, general), (*field, general)
         elif is_small:
             sweep = Attempt(_SWEEP, _DEFAULTS, 32 * _SMALL)
