@@ -8,11 +8,12 @@
 
 #include "search/cell_search.hpp"
 #include "support/buffers.hpp"
+#include "support/memory_hints.hpp"
 
 namespace rulepath {
 namespace {
 
-constexpr size_t kBuckets = 256;
+constexpr size_t kBuckets = 256, kFewMoves = 4;
 constexpr uint8_t kReached = 0x80;  // a cell's mark is this plus its move
 
 struct BareLabel {
@@ -88,11 +89,12 @@ class DialSearch {
         // A little under the cheapest step, so that rounding cannot leave one in its own bucket.
         width_(kInBytes ? move_cost_ : move_cost_ * board.lowest_cost * (1 - 0x1p-10)),
         runs_(board),
-        marks_(meter, board.size),
+        marks_(meter, size_t{board.size} + 1),
         current_(meter),
         sorter_(meter),
         trials_(board),
         found_(kChunk * board.moves.size() + 1) {
+    marks_[board.size] = kNoMove;
     for (Growing<Label>*& bucket : ring_) bucket = &buckets_.emplace_back(meter);
     for (size_t move = 0; move < board.moves.size(); ++move)
       deltas_[move] = board.moves[move].delta;
@@ -119,7 +121,7 @@ class DialSearch {
             return route_by_marks(label.cell, cost_of(label), marks_.data(), board_, meter_);
           }
         }
-        enqueue(expand(labels));
+        enqueue(board_.moves.size() <= kFewMoves ? expand_by_few(labels) : expand(labels));
       }
     }
     return {};
@@ -144,6 +146,36 @@ class DialSearch {
     }
   }
 
+  // As expand(). With so few moves, trying them all is quicker than picking out the new cells.
+  std::span<Label> expand_by_few(std::span<const Label> labels) {
+    const uint8_t* const exits = board_.exits(0);
+    const Board::Deltas* const deltas_by_exits = board_.deltas_by_exits.data();
+    const Cell spare = board_.size;  // where a missing move leads
+    uint8_t* const marks = marks_.data();
+    Label* out = found_.data();
+    for (const Label& label : labels) {
+      prefetch(exits + label.cell);
+      for (size_t move = 0; move < kFewMoves; ++move)
+        prefetch(marks + std::min(label.cell + deltas_[move], spare));
+    }
+    for (Label label : labels) {
+      const Cell from = label.cell, *const deltas = deltas_by_exits[exits[from]].data();
+#pragma GCC unroll 4
+      for (uint32_t move = 0; move < kFewMoves; ++move) {
+        label.cell = std::min(from + deltas[move], spare);
+        *out = label;
+        out += mark_if_new(marks[label.cell], move);
+      }
+    }
+    return {found_.data(), out};
+  }
+
+  static uint32_t mark_if_new(uint8_t& mark, uint32_t move) {
+    const uint32_t is_new = mark == 0;
+    mark = static_cast<uint8_t>(mark | ((kReached + move) & (0 - is_new)));
+    return is_new;
+  }
+
   // Marks the neighbours that are reached for the first time, and gives each its parent's cost.
   std::span<Label> expand(std::span<const Label> labels) {
     std::array<uint32_t, kChunk> masks;
@@ -160,10 +192,8 @@ class DialSearch {
     for (const Trial trial : trials) {
       Label label = labels[trial.label()];
       label.cell += deltas_[trial.move()];
-      const uint32_t mark = marks[label.cell], is_new = mark == 0;
-      marks[label.cell] = static_cast<uint8_t>(mark | ((kReached + trial.move()) & (0 - is_new)));
       *out = label;
-      out += is_new;
+      out += mark_if_new(marks[label.cell], trial.move());
     }
     return {found_.data(), out};
   }
