@@ -1,5 +1,7 @@
 #include "board/tile_packer.hpp"
 
+#include <bit>
+
 #include "support/processor.hpp"
 
 #ifdef RULEPATH_SSSE3
@@ -39,11 +41,15 @@ RULEPATH_SSSE3 uint64_t pack_by_shuffles(const uint8_t* by_nibble, const uint8_t
 }  // namespace
 
 TilePacker::TilePacker(const TileSet& set) : set_(set) {
+  // Eight codes at a time, since a short search would otherwise spend a tenth of its time here.
+  const auto members = std::bit_cast<std::array<uint64_t, 32>>(set);
+  std::array<uint64_t, 4> words{};
   for (size_t high = 0; high < 16; ++high) {
-    for (size_t low = 0; low < 16; ++low) {
-      by_nibble_[high / 8 * 16 + low] |= static_cast<uint8_t>(set_[16 * high + low] << high % 8);
+    for (size_t half = 0; half < 2; ++half) {
+      words[high / 8 * 2 + half] |= members[2 * high + half] << high % 8;
     }
   }
+  by_nibble_ = std::bit_cast<decltype(by_nibble_)>(words);
 }
 
 uint64_t TilePacker::run(const uint8_t* tiles, size_t count) const {

@@ -372,13 +372,15 @@ constexpr Amount kMostLayers = 255;
 Outcome bit_blocks(const World& world, const Query& query, Meter& meter) {
   if (!query.is_cell_to_cell()) return {.status = Status::kGaveUp};
   const Board& board = world.board;
-  BlockTask task{board, query.starts[0], query.goals[0], {}, {}, 0};
+  BlockTask task{board, query.starts[0], query.goals[0], board.enterable, {}, 0};
   if (task.start != task.goal && !board.enterable[board.tiles[task.goal]]) return {};
-  if (!world.budgets.empty()) task.limit = query.amounts.empty() ? kUnlimited : query.amounts[0];
-  for (size_t tile = 0; tile < task.floor.size(); ++tile) {
-    const bool spends = !world.budgets.empty() && world.budgets[0].spend.by_tile[tile];
-    task.floor[tile] = board.enterable[tile] && !spends;
-    task.walls[tile] = board.enterable[tile] && spends && task.limit > 0;
+  if (!world.budgets.empty()) {
+    task.limit = query.amounts.empty() ? kUnlimited : query.amounts[0];
+    const auto& spends = world.budgets[0].spend.by_tile;
+    for (size_t tile = 0; tile < task.floor.size(); ++tile) {
+      task.walls[tile] = task.floor[tile] & (spends[tile] != 0) & (task.limit > 0);
+      task.floor[tile] &= spends[tile] == 0;
+    }
   }
   // A flood costs a visit or two a block, and with more layers it can save more.
   int64_t until_flood = 64 + board.size / (task.limit > 1 ? 64 : 32);

@@ -14,6 +14,7 @@ from rulepath.quick_typing import ParamSpec, TypeVar
 IN_COMMAND = ContextVar("in_command", default=False)
 """Whether messages are for a user of the command, who knows flags and not Python's names."""
 
+OUT_OF_MEMORY = "the machine is out of memory"
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -78,6 +79,6 @@ def may_run_out(function: Callable[_Arguments, _Result]) -> Callable[_Arguments,
             return function(*args, **options)
         except MemoryError:
             pass  # leaving the handler frees all that the traceback holds
-        raise LimitError("the machine is out of memory")
+        raise LimitError(OUT_OF_MEMORY)
 
     return checked

@@ -8,7 +8,7 @@ from contextlib import suppress
 from rulepath.arguments import Cell, shown
 from rulepath.array_types import ArrayLike, Floats
 from rulepath.copying import copy_with
-from rulepath.errors import InputError, LimitError, may_run_out
+from rulepath.errors import OUT_OF_MEMORY, InputError, LimitError, may_run_out
 from rulepath.grid import Grid
 from rulepath.model.board import UnknownTileError
 from rulepath.model.rule import Rule
@@ -27,6 +27,7 @@ from rulepath.search.ends import (
     for_the_kernel,
     goal_ends,
     indices_of,
+    plain_query,
     start_ends,
 )
 from rulepath.search.limits import Limits, MemoryLimitError
@@ -235,6 +236,9 @@ class Problem:
         avoid: Any = None,
     ) -> Route | None:
         try:
+            is_plain = start is not None and after is None and avoid is None
+            if is_plain and (query := plain_query(self.model, start, goal)):
+                return find_route(self.planner, query, limits)
             planner, query = self._prepared(start, goal, after, limits, avoid)
             return find_route(planner, query, limits)
         except (LimitError, MemoryError, KeyboardInterrupt) as error:
@@ -249,14 +253,14 @@ class Problem:
             with suppress(MemoryError):
                 self.planner = self.planner.with_empty_table() if kept else self.planner
         if isinstance(stop, MemoryError):
-            return LimitError("the search stopped: the machine is out of memory")
+            return LimitError(f"the search stopped: {OUT_OF_MEMORY}")
         return LimitError(*stop.args) if out_of_memory else stop
 
     def query_without_goal(
         self, start: Any = None, after: Step | Snapshot | None = None, limits: Limits = _NO_LIMITS
     ) -> Query:
         starts, origin, start_costs = self._departure(start, after, limits)
-        return Query(starts, TO_NOTHING, [], origin, False, start_costs)
+        return Query(starts, TO_NOTHING, [], origin, start_costs)
 
     def query(
         self,
@@ -296,7 +300,7 @@ class Problem:
         starts, origin, start_costs = self._departure(start, after, limits)
         planner = self.planner if avoid is None else self.planner_avoiding(avoid, starts, limits)
         kind, goals, goal_costs = self.kernel_goal(goal, planner.model, limits)
-        return planner, Query(starts, kind, goals, origin, False, start_costs, goal_costs)
+        return planner, Query(starts, kind, goals, origin, start_costs, goal_costs)
 
     def _departure(
         self, start: Any, after: Step | Snapshot | None, limits: Limits

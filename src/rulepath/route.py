@@ -9,7 +9,7 @@ from itertools import chain
 from rulepath.arguments import Cell
 from rulepath.array_types import Array
 from rulepath.display import Result
-from rulepath.errors import InputError, may_run_out
+from rulepath.errors import OUT_OF_MEMORY, InputError, LimitError, may_run_out
 from rulepath.moves import Move
 from rulepath.pickling import PublicConstant, Recipe, call
 from rulepath.quick_typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
@@ -185,12 +185,15 @@ class Route(Result):
         """
         return self.trace.waypoints()
 
-    @may_run_out
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         import numpy as np
 
-        cells = np.frombuffer(self.trace.coordinates(), np.int32).reshape(-1, self.trace.axes)
-        return cells if dtype is None else cells.astype(dtype, copy=False)
+        try:  # `may_run_out` would take as long as the rest does on a short route
+            numbers, axes = self.trace.coordinates(), self.trace.axes
+            cells: Array = np.ndarray((len(numbers) // (4 * axes), axes), "i", numbers)
+            return cells if dtype is None else cells.astype(dtype, copy=False)
+        except MemoryError:
+            raise LimitError(OUT_OF_MEMORY) from None
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Route):

@@ -159,7 +159,7 @@ def flow_field(
         planner = avoiding_planner(problem.planner, avoided, [])
         model = planner.model
         kind, goals, goal_costs = problem.kernel_goal(None, model, limits)
-        query = Query([], kind, goals, model.origin, False, (), goal_costs)
+        query = Query([], kind, goals, model.origin, (), goal_costs)
         ways: WaysByCell | WaysByState
         if suits_cell_flow(planner, query):
             ways = WaysByCell(model, CellFlow.search(planner, query, limits))

@@ -6,6 +6,7 @@ import numpy as np
 
 from rulepath.analysis.study import Study
 from rulepath.array_types import Floats
+from rulepath.copying import copy_with
 from rulepath.grid import Grid
 from rulepath.model.board import Claims
 from rulepath.model.rule import Claiming
@@ -25,7 +26,9 @@ def nearest_route(study: Study) -> tuple[Route | None, int]:
     costs, gaps = study.distances(problem), _gaps(study)
     gap = gaps.min(where=costs < np.inf, initial=np.inf)
     index = int(np.where(gaps == gap, costs, np.inf).argmin())
-    query = problem.query_without_goal()._replace(goal_kind=TO_CELLS, goals=[index], any_mode=True)
+    query = copy_with(
+        problem.query_without_goal(), goal_kind=TO_CELLS, goals=[index], any_mode=True
+    )
     route = study.solve(query=query)
     return route and route.stopping("nearest", problem.goal), int(gap)
 

@@ -10,6 +10,7 @@ import numpy as np
 from rulepath.analysis.graph import Findings, Listing, Use
 from rulepath.analysis.study import studying
 from rulepath.array_types import Mask
+from rulepath.copying import copy_with
 from rulepath.display import Result
 from rulepath.pickling import PickledByConstructor, Recipe, search_again
 from rulepath.problem import Problem
@@ -112,7 +113,7 @@ def soft_locks(
 
     def find(listing: Listing, resource: int | None = None, most: int = 1) -> Findings:
         with studying(problem, timeout, max_memory) as study:
-            query = problem.query()._replace(goal_costs=())  # any goal ends the game
+            query = copy_with(problem.query(), goal_costs=())  # any goal ends the game
             count = len(study.model.budgets) + 1
             uses = [Use.IGNORED if n == resource else Use.EXACT for n in range(count)]
             return Findings(

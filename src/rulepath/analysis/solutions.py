@@ -18,6 +18,7 @@ from rulepath.analysis.events import Progress
 from rulepath.analysis.graph import FIRST_RESOURCE, MODE, Findings, Listing, Use, uses_within
 from rulepath.analysis.study import Study
 from rulepath.array_types import Array
+from rulepath.copying import copy_with
 from rulepath.route import Route
 
 _WALK = -1
@@ -36,7 +37,7 @@ class RouteGraph:
         if cheapest is None:
             listing, bound = Listing.ROUTE_GRAPH, _ANY_COST
             uses = [Use.EXACT] * (len(progress.budgets) + 1)
-            query = query._replace(goal_costs=())  # any goal ends the game
+            query = copy_with(query, goal_costs=())  # any goal ends the game
         else:
             listing = Listing.CHEAPEST_GRAPH
             bound = study.rounded_up(cheapest.cost, len(cheapest.cells))

@@ -68,7 +68,7 @@ class WaysByState:
             standable[cell] = False
         starts: Any = np.flatnonzero(standable)
         uses = [Use.IGNORED] * (len(model.budgets) + 1)
-        everywhere = query._replace(starts=starts)
+        everywhere = copy_with(query, starts=starts)
         avoiding = Study(copy_with(study.problem, planner=planner, model=model), study.limits)
         self._found = Findings(avoiding, Listing.WAYS_TO_GOAL, everywhere, uses)
         self._planner, self._query, self._standable, self._solve = planner, query, standable, solve

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from rulepath.errors import IN_COMMAND, InputError, LimitError
+from rulepath.errors import IN_COMMAND, OUT_OF_MEMORY, InputError, LimitError
 from rulepath.quick_typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except LimitError as error:
         return _fail(str(error), LIMIT_REACHED)
     except MemoryError:
-        return _fail("the machine is out of memory", LIMIT_REACHED)
+        return _fail(OUT_OF_MEMORY, LIMIT_REACHED)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except OSError as error:

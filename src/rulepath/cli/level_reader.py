@@ -17,7 +17,7 @@ from rulepath.cli import BAD_INPUT, LIMIT_REACHED
 from rulepath.cli.common import count
 from rulepath.cli.own_rules import blame, load_rules, rule_sources, shared_rules
 from rulepath.cli.problem_flags import ProblemFlags, check_ends
-from rulepath.errors import IN_COMMAND, Error, InputError, LimitError
+from rulepath.errors import IN_COMMAND, OUT_OF_MEMORY, Error, InputError, LimitError
 from rulepath.formats import json_lines
 from rulepath.formats.draft import Draft
 from rulepath.formats.loading import levels_in, read_draft
@@ -72,7 +72,7 @@ class LevelReader:
     def cause_of(self, error: BaseException) -> tuple[str, int]:
         """What stopped the work on a level, and the exit status that goes with it."""
         if isinstance(error, LimitError | MemoryError):
-            return str(error) or "the machine is out of memory", LIMIT_REACHED
+            return str(error) or OUT_OF_MEMORY, LIMIT_REACHED
         if isinstance(error, Error):
             return str(error), BAD_INPUT
         return blame(error, self._specs) or f"{type(error).__name__}: {error}", BAD_INPUT

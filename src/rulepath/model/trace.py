@@ -25,17 +25,18 @@ from rulepath.snapshot import Snapshot
 class Trace:
     """A legal route: the state that it starts in, and its moves by index in `board.moves`."""
 
+    end_costs = 0.0, 0.0  # of its start and its goal, which the first and last steps pay
+
     def __init__(self, model: Model, origin: State, start: int, moves: bytes, leaves: bool) -> None:
         self.model = model
         self.origin = origin  # its cell is ignored, since all of a query's starts share it
         self.start = start  # the index of the first cell
         self.moves = moves
         self.leaves = leaves  # the last move is a step off the map
-        self.end_costs = 0.0, 0.0  # of its start and its goal, which the first and last steps pay
 
     @property
     def axes(self) -> int:
-        return len(self.model.grid.shape)
+        return len(self.model.tilemap.shape)
 
     def coordinates(self) -> bytearray:
         """Those of `cells`, as 32-bit integers."""

@@ -43,7 +43,7 @@ def find_field(planner: Planner, query: Query, limits: Limits) -> Floats:
     field = np.empty(planner.model.grid.shape)
     reduced, fixed = query, 0.0
     if query.start_costs:
-        reduced, fixed = _without_least(query._replace(goal_costs=()))
+        reduced, fixed = _without_least(copy_with(query, goal_costs=()))
     _answer(planner, reduced, limits, field)
     if fixed:
         field += fixed
@@ -91,7 +91,7 @@ def _answer_without_trail(
     plan = best_plan(model, planner.moves, applicable(model, planner.moves))
     plain = copy_with(planner, model=model, trees=None, plan=plan)
     origin = query.origin._replace(layout=model.origin.layout)
-    outcome = _answer(plain, query._replace(origin=origin), limits, field)
+    outcome = _answer(plain, copy_with(query, origin=origin), limits, field)
     if field is not None or outcome.status is _EXHAUSTED:
         return outcome
     leaves = query.goal_kind is TO_OUTSIDE
@@ -126,4 +126,4 @@ def _without_least(query: Query) -> tuple[Query, float]:
         least = min(costs, default=0)
         fixed += least
         reduced.append([cost - least for cost in costs] if max(costs, default=0) > least else [])
-    return query._replace(start_costs=reduced[0], goal_costs=reduced[1]), fixed
+    return copy_with(query, start_costs=reduced[0], goal_costs=reduced[1]), fixed

@@ -14,7 +14,7 @@ from rulepath.places import Beside, CellsBeside, Weighted, as_mask
 from rulepath.quick_typing import Any, NamedTuple, TypeAlias
 from rulepath.route import OUTSIDE, Goal
 from rulepath.search.limits import Limits
-from rulepath.search.query import TO_ANYWHERE, TO_CELLS, TO_NOTHING, TO_OUTSIDE, GoalKind
+from rulepath.search.query import TO_ANYWHERE, TO_CELLS, TO_NOTHING, TO_OUTSIDE, GoalKind, Query
 from rulepath.tilemap import TileMap
 
 KernelGoal: TypeAlias = tuple[GoalKind, list[int], Sequence[float]]
@@ -42,6 +42,19 @@ class Ends(NamedTuple):
     def by_cell(self, tilemap: TileMap) -> dict[Cell, float]:
         costs = self.costs or [0] * len(self.indices)
         return dict(zip(map(tilemap.cell, self.indices), costs, strict=True))
+
+
+def plain_query(model: Model, start: Any, goal: Any) -> Query | None:
+    """The commonest query, from one cell to another, unless it needs the checks below.
+
+    On a small map those take longer than the search.
+    """
+    tilemap = model.tilemap
+    if (indices := plain_indices([start, goal], tilemap.shape)) and not tilemap.no_data:
+        first, last = indices
+        if tilemap.code(first) in model.safe_codes:
+            return Query([first], TO_CELLS, [last], model.origin)
+    return None
 
 
 def start_ends(model: Model, start: Any, limits: Limits) -> Ends:

@@ -51,5 +51,5 @@ def from_last_doors(
     )
     modes = Modes([(model.modes.rules[0], keep_out)], model.board.moves)
     origin = query.origin._replace(mode=modes.initial)
-    query = query._replace(starts=list(starts), start_costs=list(starts.values()), origin=origin)
+    query = copy_with(query, starts=list(starts), start_costs=list(starts.values()), origin=origin)
     return copy_with(model, modes=modes), query

@@ -7,6 +7,7 @@ as it does any budget. Its bounds then see every door as open.
 from __future__ import annotations
 
 from rulepath._kernel import Outcome
+from rulepath.copying import copy_with
 from rulepath.model.transition import Model
 from rulepath.search.abstraction import cheapest_design
 from rulepath.search.factoring import key_as_budget
@@ -42,7 +43,7 @@ def search_by_key_sets(
 ) -> Outcome:
     """Makes one attempt on such a model, under the best bounds that the effort buys."""
     planner, origin = Planner(model), same_state(query.origin, model)
-    compiled = planner.compile(query._replace(origin=origin))
+    compiled = planner.compile(copy_with(query, origin=origin))
     tabulation = Tabulation(model, origin.mode, any_mode=query.any_mode)
     tabulation.extend(_TABLE_ENTRIES, limits)
     guidance = Guidance(planner, compiled, tabulation, limits)

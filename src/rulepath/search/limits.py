@@ -26,8 +26,10 @@ class Limits:
     __slots__ = ("bytes", "deadline", "poll", "reserved", "table_before", "timeout")
 
     def __init__(self, timeout: float | None = None, max_memory: float | None = None) -> None:
-        self.timeout = math.inf if timeout is None else arguments.limit(timeout, "timeout")
-        self.deadline = monotonic() + self.timeout
+        self.timeout = self.deadline = math.inf
+        if timeout is not None:
+            self.timeout = arguments.limit(timeout, "timeout")
+            self.deadline = monotonic() + self.timeout
         self.bytes = DEFAULT_MAX_MEMORY
         if max_memory is not None:
             self.bytes = int(min(arguments.limit(max_memory, "max_memory"), sys.maxsize))

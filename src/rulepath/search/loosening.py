@@ -32,7 +32,7 @@ def by_clocks_alone(planner: Planner, query: Query, states: int, limits: Limits)
     if strategy not in (Strategy.BIT_ROWS, Strategy.TICK_SWEEP):
         return None
     simpler = Planner(relaxed)
-    compiled = simpler.compile(query._replace(origin=origin))
+    compiled = simpler.compile(copy_with(query, origin=origin))
     outcome = simpler.search(Attempt(strategy, state_limit=states), compiled, limits)
     if outcome.status not in DECIDED:
         return None
@@ -56,7 +56,7 @@ def without_large_budgets(planner: Planner, query: Query) -> tuple[Model, Query]
     if is_alone or set(BY_FRAMES).isdisjoint(applicable(relaxed, planner.moves)):
         return None
     amounts = tuple(origin.amounts[number] for number in kept)
-    return relaxed, query._replace(origin=origin._replace(amounts=amounts))
+    return relaxed, copy_with(query, origin=origin._replace(amounts=amounts))
 
 
 def if_legal(

@@ -79,7 +79,7 @@ class Planner:
             return None
         self.refuse_rounded(cost := outcome.cost)
         trace = replay(self.model, self.world, origin, outcome.start, outcome.moves, leaves)
-        if isinstance(trace, BoardReplay):
+        if self.trees and isinstance(trace, BoardReplay):
             trace.visited = outcome.cells
         return Route(self.model.reported(cost), trace)
 
@@ -109,12 +109,12 @@ class Planner:
         field: Floats | None = None,
     ) -> Outcome:
         """One run of the kernel."""
-        table, (strategy, options, state_limit, _) = self.table, attempt
+        table = self.table
         outcome = self.world.search(
             query,
-            strategy,
-            options,
-            state_limit,
+            attempt.strategy,
+            attempt.options,
+            attempt.state_limit,
             field,
             table.tabulate if table else None,
             limits.deadline - monotonic(),

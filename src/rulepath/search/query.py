@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from rulepath._kernel import GoalKind
 from rulepath.model.transition import State
-from rulepath.quick_typing import NamedTuple
 
 # Looking a member up on its enum is slow beside a query on a small grid.
 TO_CELLS, TO_ANYWHERE = GoalKind.CELLS, GoalKind.ANYWHERE
@@ -17,12 +16,22 @@ FIRST_MODE = 2  # its number, as in modes.hpp
 __all__ = ["FIRST_MODE", "TO_ANYWHERE", "TO_CELLS", "TO_NOTHING", "TO_OUTSIDE", "GoalKind", "Query"]
 
 
-class Query(NamedTuple):
-    starts: list[int]
-    goal_kind: GoalKind
-    goals: list[int]  # sorted
-    origin: State  # the tick, mode and budgets that every start shares
-    any_mode: bool = False  # a goal cell will do, whatever rules demand of a route's end
-    # What it costs to begin on each start and to end on each goal. Empty if all are free.
-    start_costs: Sequence[float] = ()
-    goal_costs: Sequence[float] = ()
+class Query:
+    """It never changes; see `copy_with`. A named tuple's fields would be slower to read."""
+
+    def __init__(
+        self,
+        starts: list[int],
+        goal_kind: GoalKind,
+        goals: list[int],
+        origin: State,
+        start_costs: Sequence[float] = (),
+        goal_costs: Sequence[float] = (),
+    ) -> None:
+        self.starts = starts
+        self.goal_kind = goal_kind
+        self.goals = goals  # sorted
+        self.origin = origin  # the tick, mode and budgets that every start shares
+        # What it costs to begin on each start and to end on each goal. Empty if all are free.
+        self.start_costs, self.goal_costs = start_costs, goal_costs
+        self.any_mode = False  # a goal cell will do, whatever rules demand of a route's end

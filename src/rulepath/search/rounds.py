@@ -14,6 +14,7 @@ from collections.abc import Callable
 
 from rulepath._kernel import Options, Outcome, Status
 from rulepath.array_types import Floats
+from rulepath.copying import copy_with
 from rulepath.errors import LimitError
 from rulepath.model.transition import Model
 from rulepath.search.cutting_off import cut_off
@@ -163,7 +164,7 @@ class SharedEffort:
         for rewrite in found.rewrites:
             report(rewrite, settled=True)
         self._guidance.drop_bounds()
-        planner, query = Planner(found.model), self._query._replace(origin=found.origin)
+        planner, query = Planner(found.model), copy_with(self._query, origin=found.origin)
         return found.translated(self._afresh(planner, query, self._limits, self._field))
 
     def _bet_on(self, model: Model, query: Query) -> Outcome | None:
@@ -182,7 +183,7 @@ class SharedEffort:
         if not cut:
             return None
         simpler, exact_below = cut
-        outcome = self._bet_on(simpler.model, query._replace(origin=simpler.origin))
+        outcome = self._bet_on(simpler.model, copy_with(query, origin=simpler.origin))
         if outcome is None:
             self._least_cut = math.inf
             return None

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 
 from rulepath._kernel import Outcome, Status
+from rulepath.copying import copy_with
 from rulepath.search.abstraction import cheapest_design
 from rulepath.search.limits import Limits
 from rulepath.search.plan import BY_FRAMES, ENDLESS, FEW_LAYERS, Attempt, Rounds
@@ -90,7 +91,7 @@ class Sweeps:
     def prove_no_route(
         self, planner: Planner, query: Query, share: int, limits: Limits
     ) -> Outcome | None:
-        query = query._replace(start_costs=(), goal_costs=())
+        query = copy_with(query, start_costs=(), goal_costs=())
         for proof in list(self.proofs):
             origin = query.origin if proof.with_budgets else query.origin._replace(amounts=())
             sweeps = proof.attempt.strategy is Strategy.BREADTH_FIRST
@@ -99,7 +100,7 @@ class Sweeps:
             )
             attempt = proof.attempt._replace(state_limit=states)
             outcome = planner.search(
-                attempt, planner.compile(query._replace(origin=origin)), limits
+                attempt, planner.compile(copy_with(query, origin=origin)), limits
             )
             if outcome.status is Status.GAVE_UP and outcome.states > states:
                 continue
