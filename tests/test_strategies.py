@@ -129,7 +129,8 @@ def for_bit_blocks(rng):
         breakable = rng.choice(["#", "#", "%", "#%"])
         if "%" in breakable:
             sprinkle(rng, tiles, "%", 0.2)
-        rules.append(rp.BreakWalls(rng.choice([0, 1, 1, 1, 2, 3, 5, 10, 33, 254, 999]), breakable))
+        limit = rng.choice([0, 1, 1, 1, 2, 3, 5, 10, 33, 254, 999, None, None])
+        rules.append(rp.BreakWalls(limit, breakable))
     if rng.random() < 0.15:
         layers["heights"] = digits(rng, tiles, [0, 0, 0, 1, 3, 20, 90])
         rules.append(rp.ClimbLimit(20))

@@ -374,20 +374,17 @@ Outcome bit_blocks(const World& world, const Query& query, Meter& meter) {
   const Board& board = world.board;
   BlockTask task{board, query.starts[0], query.goals[0], board.enterable, {}, 0};
   if (task.start != task.goal && !board.enterable[board.tiles[task.goal]]) return {};
-  if (!world.budgets.empty()) {
-    task.limit = query.amounts.empty() ? kUnlimited : query.amounts[0];
-    const auto& spends = world.budgets[0].spend.by_tile;
-    for (size_t tile = 0; tile < task.floor.size(); ++tile) {
-      task.walls[tile] = task.floor[tile] & (spends[tile] != 0) & (task.limit > 0);
-      task.floor[tile] &= spends[tile] == 0;
-    }
+  task.limit = query.amounts.empty() ? kUnlimited : query.amounts[0];
+  const auto& spends = (world.budgets.empty() ? world.tiebreak : world.budgets[0].spend).by_tile;
+  const bool may_spend = task.limit > 0;
+  for (size_t tile = 0; tile < task.floor.size(); ++tile) {
+    task.walls[tile] = task.floor[tile] & (spends[tile] != 0) & may_spend;
+    task.floor[tile] &= spends[tile] == 0;
   }
+  if (task.walls == TileSet{}) task.limit = 0;
   // A flood costs a visit or two a block, and with more layers it can save more.
   int64_t until_flood = 64 + board.size / (task.limit > 1 ? 64 : 32);
-  if (task.walls == TileSet{}) {
-    task.limit = 0;
-    return BlockSearch<false>(task, Method::kLayered, until_flood, meter).run();
-  }
+  if (task.limit == 0) return BlockSearch<false>(task, Method::kLayered, until_flood, meter).run();
   if (task.limit >= kFewWalls) {
     Outcome outcome = BlockSearch<true>(task, Method::kOneLayer, until_flood, meter).run();
     if (outcome.status != Status::kGaveUp || task.limit >= kMostLayers) return outcome;

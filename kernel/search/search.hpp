@@ -138,6 +138,7 @@ Outcome breadth_first(const World& world, const Query& query, Meter& meter);
 Outcome two_stacks(const World& world, const Query& query, Meter& meter);
 
 // Left, up, right and down at one cost. A budget, if any, is spent by tiles only, one at a time.
+// Without one, the tiebreak may count tiles.
 Outcome bit_blocks(const World& world, const Query& query, Meter& meter);
 
 // Up to 32 offsets, in 3-D too, at one cost. Entry costs, not averaged, that are bytes (the moves'

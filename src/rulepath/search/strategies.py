@@ -81,14 +81,16 @@ class _Facts:
         costs = {self.board.own_cost(move) for move in moves}
         self.one_cost = len(costs) == 1 and all(cost > 0 and cost % 1 == 0 for cost in costs)
         self.uniform = self.one_cost and not self.terrain and not model.modes.has_costs
-        # Only the general search breaks ties; the others get the same by keeping the most budget.
-        self.has_own_tiebreak = any(d.tiebreak and not d.budget for d in model.descriptions)
-        self.simple = not (model.modes.automata or self.has_own_tiebreak or any(self.board.wraps))
+        # Most strategies break ties only by keeping the most of a budget. These have none.
+        self.own_tiebreaks = [
+            d.tiebreak[1] for d in model.descriptions if d.tiebreak and not d.budget
+        ]
+        self.simple = not (model.modes.automata or any(self.board.wraps))
         self.static = self.simple and not model.clocks and all(any(m.offset) for m in moves)
 
     def suit_breadth_first(self) -> bool:
         fits = fit_breadth_first([budget.cap for budget in self.budgets])
-        return self.uniform and fits and not self.has_own_tiebreak
+        return self.uniform and fits and not self.own_tiebreaks
 
     def suit_two_stacks(self) -> bool:
         return self._steps_four_ways() and any(
@@ -96,8 +98,10 @@ class _Facts:
         )
 
     def suit_bit_blocks(self) -> bool:
-        return self._steps_four_ways() and not any(
-            budget.spend.moves or budget.climbs for budget in self.budgets
+        return (
+            self._steps_four_ways()
+            and not any(budget.spend.moves or budget.climbs for budget in self.budgets)
+            and not any(counted.moves for counted in self.own_tiebreaks)
         )
 
     def suit_cost_buckets(self) -> bool:
@@ -110,7 +114,9 @@ class _Facts:
         return alike and cost * low > 1e-100 and high <= 250 * low
 
     def suit_delta_stepping(self) -> bool:
-        return self.static and not self.budgets and 0 < len(self.moves) <= 32
+        return (
+            self.static and not (self.budgets or self.own_tiebreaks) and 0 < len(self.moves) <= 32
+        )
 
     def suit_jump_points(self) -> bool:
         if not (self.static and self.offsets == _EIGHT and self._has_only_walls()):
@@ -168,7 +174,7 @@ class _Facts:
         modes = self.model.modes
         return (
             bool(self.budgets or modes.automata)
-            and not (self.model.clocks or modes.has_forced_moves or self.has_own_tiebreak)
+            and not (self.model.clocks or modes.has_forced_moves or self.own_tiebreaks)
             and all(fit_breadth_first([budget.cap]) for budget in self.budgets)
         )
 
@@ -179,7 +185,7 @@ class _Facts:
         return (
             math.prod(budget.cap + 1 for budget in budgets) <= MOST_LAYERS
             and len(self.board.body) == 1
-            and not (self.model.modes.has_forced_moves or self.has_own_tiebreak or climbs)
+            and not (self.model.modes.has_forced_moves or self.own_tiebreaks or climbs)
         )
 
     def _counts_ticks(self, budget: Resource) -> bool:
@@ -187,7 +193,7 @@ class _Facts:
         return not by_tiles and all(move in budget.spend.moves for move in self.moves)
 
     def _steps_four_ways(self) -> bool:
-        one_budget = len(self.budgets) <= 1 and not any(
+        one_budget = len(self.budgets) + bool(self.own_tiebreaks) <= 1 and not any(
             b.refills or b.spend.prices for b in self.budgets
         )
         return self.static and self.uniform and self.offsets == _FOUR and one_budget
@@ -195,4 +201,4 @@ class _Facts:
     def _has_only_walls(self) -> bool:
         """Whether tiles alone decide where a move can go, and it alone what that costs."""
         cuts = self.board.max_rise < math.inf or any(self.board.cut(move) for move in self.moves)
-        return not (cuts or self.terrain or self.budgets)
+        return not (cuts or self.terrain or self.budgets or self.own_tiebreaks)
