@@ -136,7 +136,7 @@ class BestFirst {
 
   bool is_past_its_limit() const {
     if (effort() <= query_.state_limit) return false;
-    if (query_.earns_states) return !headway_.has_earned(effort(), world_.board);
+    if (query_.earns_states) return !headway_.outruns_a_sweep(effort(), world_.board);
     return !(query_.may_finish && (headway_.is_nearly_there(effort(), query_.state_limit) ||
                                    headway_.outruns_a_bound(effort(), world_.board)));
   }

@@ -22,30 +22,29 @@ class Headway {
     return states / 2 <= limit && least_ < kShareLeft * first_ && states_at_least_ > limit / 2;
   }
 
-  // A bound covers the whole board, however near the goal is. A search that is not stuck should go
-  // on if the rest of it will take less time. Its states grow about as the square of its progress.
+  // A bound covers the whole board, however near the goal is.
   bool outruns_a_bound(size_t states, const Board& board) const {
-    if (!(least_ < first_) || states_at_least_ <= states / 2) return false;
-    const double made = static_cast<double>(states), bound = board.size / kCellsPerState;
-    return made <= 2 * bound && made / (share_done() * share_done()) - made <= bound;
+    return outruns(states, board.size / 6.0);
   }
 
   // Where most cells cost about the least, A* crosses the map in a narrow band. Elsewhere it
-  // spreads like a sweep of the terrain, at several times the cost for each cell. So it earns
-  // states as it goes: for the whole way, as many as take about half the sweep's time.
-  bool has_earned(size_t states, const Board& board) const {
-    if (!(least_ < first_)) return false;
+  // spreads like a sweep of the terrain, at several times the cost for each cell.
+  bool outruns_a_sweep(size_t states, const Board& board) const {
     const double steps = first_ / (board.moves[0].cost * board.lowest_cost);
     const double swept = std::min(static_cast<double>(board.size), 2 * steps * steps);
-    const double per_cell = board.moves.size() > 4 ? 1.0 / 8 : 1.0 / 16;
-    return static_cast<double>(states) <= swept * per_cell * share_done();
+    return outruns(states, swept / (board.moves.size() > 4 ? 8 : 32));
   }
 
  private:
   static constexpr double kShareLeft = 0.4;
-  static constexpr double kCellsPerState = 4;  // that a bound covers in the time of one state
 
-  double share_done() const { return 1 - least_ / first_; }
+  // Whether the rest of the search should take less time than `rival` states do. Unless it is
+  // stuck, its states grow about as the square of its progress.
+  bool outruns(size_t states, double rival) const {
+    if (!(least_ < first_) || states_at_least_ <= states / 2) return false;
+    const double made = static_cast<double>(states), done = 1 - least_ / first_;
+    return made <= 2 * rival && made / (done * done) - made <= rival;
+  }
 
   double first_ = 0, least_ = kInfinity;
   size_t states_at_least_ = 0;
