@@ -10,7 +10,7 @@ from hypothesis import settings
 
 import rulepath as rp
 from oracle.build import problem_of, world_of
-from oracle.plans import each_plan, rounding
+from oracle.plans import each_plan, rounding, same_distances
 from oracle.world import TooLargeError
 
 
@@ -49,7 +49,7 @@ def agrees_with_brute_force(case, most=2500):
     cost, distances = world.answers(most)
     route = problem.solve(timeout=20)
     assert cost_of(route) == close(cost)
-    np.testing.assert_allclose(problem.distances(timeout=20), distances, rtol=1e-12)
+    assert same_distances(problem.distances(timeout=20), distances)
     if route is not None:
         replay(world, route)
     return cost
@@ -62,7 +62,7 @@ def agrees_under_every_plan(case):
         problem.planner = planner
         route = problem.solve(timeout=20)
         assert cost_of(route) == close(cost), name
-        np.testing.assert_allclose(problem.distances(timeout=20), distances, 1e-12, err_msg=name)
+        assert same_distances(problem.distances(timeout=20), distances), name
         if route is not None:
             replay(world, route)
     return cost
