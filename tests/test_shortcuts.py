@@ -7,6 +7,7 @@ import pytest
 from oracle.plans import in_rounds
 from oracle.product_twins import Tank
 from soak_shortcuts import EXPECTED, compare
+from workloads import serpentine
 
 import rulepath as rp
 from rulepath.search.guidance import Guidance
@@ -176,6 +177,23 @@ def test_ticks_are_not_swept_through_a_long_wait(tick, sweeps):
     assert (Strategy.TICK_SWEEP in strategies) == sweeps
 
 
+@pytest.mark.parametrize("moves", [rp.Moves.four(), rp.Moves.eight()], ids=["four", "eight"])
+def test_a_search_that_is_well_on_its_way_is_not_stopped_for_a_bound(moves):
+    costs = 1 + (np.random.default_rng(2).random((1000, 1000)) < 0.03)
+    problem = rp.Problem(rp.Grid(costs=costs), (0, 0), (999, 999), moves, [rp.BreakWalls(1)])
+    (opening,) = problem.planner.plan.route
+    outcome = problem.planner.search(opening, problem.planner.compile(problem.query()), Limits())
+    assert outcome.states > opening.state_limit
+    assert outcome.cost == pytest.approx(rp.distances(problem.grid, (0, 0), moves)[-1, -1])
+
+
+def test_a_corridor_that_fills_the_map_is_swept(caplog):
+    caplog.set_level(logging.DEBUG, "rulepath.search")
+    route = rp.find_path(serpentine(301), (0, 0), (300, 300), rp.Moves.eight(), [rp.BreakWalls(1)])
+    assert route.cost == 101 * 300 + 300  # along every row of the corridor, and down
+    assert caplog.messages[-1].startswith("cost_sweep: settled it")
+
+
 def test_a_rule_that_never_lets_a_route_end_is_a_bound_with_no_events():
     class Unsatisfied(rp.Rule):
         initial = 0
@@ -267,14 +285,16 @@ def test_a_corridor_covers_the_cells_near_a_route():
     "slow", [(Tabulation, "extend"), (Guidance, "improve")], ids=["table", "bound"]
 )
 def test_a_timeout_between_searches_names_the_rule_too(slow, monkeypatch):
+    limits = Limits(timeout=60)
+
     def take_too_long(*_, **__):
-        raise Limits(timeout=60).out_of_time()
+        raise limits.out_of_time()
 
     monkeypatch.setattr(*slow, take_too_long)
     problem = rp.Problem(open_map(), moves=rp.Moves.eight(), rules=[rp.Stamina(400)])
     problem.planner = in_rounds(problem.planner)
     with pytest.raises(rp.LimitError, match=r"60 s; Stamina multiplied the states by up to 401$"):
-        problem.solve(timeout=60)
+        problem.solve_within(None, None, None, limits)
 
 
 def test_a_limit_names_the_rules_that_multiplied_the_states():

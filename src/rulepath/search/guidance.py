@@ -33,6 +33,7 @@ class Improvement(NamedTuple):
     name: str
     effort: int  # in states of a backward search
     route_states: int  # that a search would make along the bound's own route, with a few detours
+    counts_costs: bool
 
 
 class Guidance:
@@ -154,8 +155,9 @@ class Guidance:
         if self._pricing.is_overspent:
             self._corridor.add(np.frombuffer(bound.entered, np.uint32))
         route_states = 2 * len(bound.moves) * len(planner.model.board.moves)
-        is_hopeless = self._pricing.last_is_far_over
-        return Improvement(name, self._design.effort, 0 if is_hopeless else route_states)
+        if self._pricing.last_is_far_over:
+            route_states = 0
+        return Improvement(name, self._design.effort, route_states, self._prices.counts_costs)
 
     def _solve(self, prices: Prices, corridor: NDArray[np.uint8] | None = None) -> Bound | None:
         """None if it needs too much memory."""

@@ -23,7 +23,7 @@ class MemoryLimitError(LimitError):
 class Limits:
     """One query's allowance. Its time is shared by all of its searches."""
 
-    __slots__ = ("bytes", "deadline", "poll", "reserved", "table_before", "timeout")
+    __slots__ = ("blame", "bytes", "deadline", "poll", "reserved", "table_before", "timeout")
 
     def __init__(self, timeout: float | None = None, max_memory: float | None = None) -> None:
         self.timeout = self.deadline = math.inf
@@ -37,6 +37,7 @@ class Limits:
         self.table_before = sys.maxsize  # the mode table's bytes when a plan began
         # Called as often as the time is checked, to stop a thread that Ctrl-C cannot reach.
         self.poll: Callable[[], None] | None = None
+        self.blame: Callable[[], str] = str  # what a timeout's message adds about the rules
 
     @property
     def bytes_free(self) -> int:
@@ -63,5 +64,6 @@ class Limits:
                 self.check_time()
             yield item
 
-    def out_of_time(self) -> LimitError:
-        return LimitError(f"the search stopped at its timeout of {self.timeout:g} s")
+    def out_of_time(self, blame: Callable[[], str] | None = None) -> LimitError:
+        cause = (blame or self.blame)()
+        return LimitError(f"the search stopped at its timeout of {self.timeout:g} s{cause}")

@@ -122,7 +122,7 @@ class Planner:
             limits.poll,
         )
         if outcome.status is _OUT_OF_TIME:
-            raise self.out_of_time(limits)
+            raise limits.out_of_time(self.blame)
         return outcome
 
     def solve_relaxed(
@@ -138,16 +138,13 @@ class Planner:
         if cost >= arguments.MAX_EXACT and self.model.whole:
             raise LimitError("costs reached 2**53, past which they are not exact; scale them down")
 
-    def _blame(self) -> str:
+    def blame(self) -> str:
         from rulepath.search.blame import blame
 
         return blame(self.model, self.table.by_number if self.table else {})
 
-    def out_of_time(self, limits: Limits) -> LimitError:
-        return LimitError(f"{limits.out_of_time()}{self._blame()}")
-
     def out_of_memory(self, limits: Limits) -> LimitError:
-        hint = self._blame() + "; a rule may have endless states" * bool(self.table or self.trees)
+        hint = self.blame() + "; a rule may have endless states" * bool(self.table or self.trees)
         size = f"{limits.bytes:,} byte{'s' * (limits.bytes != 1)}"
         limit = remedy(python="max_memory", command="--max-memory")
         return MemoryLimitError(f"the search needs more than its {limit} of {size}{hint}")

@@ -15,7 +15,6 @@ from collections.abc import Callable
 from rulepath._kernel import Options, Outcome, Status
 from rulepath.array_types import Floats
 from rulepath.copying import copy_with
-from rulepath.errors import LimitError
 from rulepath.model.transition import Model
 from rulepath.search.cutting_off import cut_off
 from rulepath.search.event_fields import design_for_field, from_last_doors
@@ -79,15 +78,12 @@ class SharedEffort:
         self._due: dict[str, float] = {_TABLES: 0, _SWEEPS: 0 if self._sweeps.left else math.inf}
 
     def answer(self) -> Outcome:
+        # Time may run out on a table or a bound, where no rule is known to blame.
+        outer_blame, self._limits.blame = self._limits.blame, self._planner.blame
         try:
             return self._begin() or self._go_on()
-        except LimitError as error:
-            # Time may run out on a table or a bound, where no rule is known to blame.
-            if error.args != self._limits.out_of_time().args:
-                raise
-            raise self._planner.out_of_time(self._limits) from None
         finally:
-            self._limits.reserved = 0
+            self._limits.reserved, self._limits.blame = 0, outer_blame
             self._tabulation.forget_unfinished()
 
     def _begin(self) -> Outcome | None:
@@ -254,6 +250,10 @@ class SharedEffort:
         )
         while self._field is None and (step := improve()):
             self._searches = True
+            # So long a route fills the map, and a bound without costs spares few of its states.
+            is_long = step.route_states > self._share
+            if is_long and not step.counts_costs and (outcome := self._sweep()):
+                return outcome
             states = step.effort // _BOUND_STATES_PER_TRY + min(step.route_states, 8 * self._share)
             if outcome := self._search(step.name, states):
                 return outcome
