@@ -3,6 +3,8 @@
 import math
 import pickle
 import re
+import sys
+import types
 
 import numpy as np
 import pytest
@@ -176,6 +178,11 @@ def test_layers_by_tile_are_copied_and_have_defaults():
     costs["~"] = 0
     assert grid.replace({(0, 0): "~"}).costs.tolist() == [[4, 4, 1]]
     assert grid.heights.tolist() == [[0, 0, -2.5]]
+
+
+def test_a_text_map_is_read_while_another_thread_is_importing_numpy(monkeypatch):
+    monkeypatch.setitem(sys.modules, "numpy", types.ModuleType("numpy"))
+    assert rp.find_path("S.G").cost == 2
 
 
 def test_lookup():

@@ -233,12 +233,12 @@ class Grid(Displayable, PickledByConstructor):
 
 def plain_walls(walls: Any) -> TileMap | None:
     """The map of a plain array of booleans or integers, which needs no more checks; else None."""
-    numpy = sys.modules.get("numpy")
-    if not (numpy and type(walls) is numpy.ndarray and (kind := walls.dtype.kind) in "biu"):
+    ndarray = getattr(sys.modules.get("numpy"), "ndarray", None)  # a thread may be importing it
+    if not (type(walls) is ndarray and (kind := walls.dtype.kind) in "biu"):
         return None
     if not (2 <= walls.ndim <= 3 and 0 < walls.size <= MAX_CELLS):
         return None
-    if walls.size <= 2**12 and walls.itemsize == 1:  # NumPy would take longer to start than this
+    if walls.size <= 2**12 and walls.itemsize == 1:  # quicker than the calls of NumPy below
         return TileMap(walls.shape, walls.tobytes().translate(_NONZERO), ARRAY_TILES)
     # A boolean array that is a view of bytes may hold other values than 0 and 1.
     nonzero = walls.view("B") if kind == "b" else walls
