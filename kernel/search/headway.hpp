@@ -22,7 +22,8 @@ class Headway {
     return states / 2 <= limit && least_ < kShareLeft * first_ && states_at_least_ > limit / 2;
   }
 
-  // A bound covers the whole board, however near the goal is.
+  // The next step would be a bound. That covers the whole board however near the goal is, and
+  // takes about as long for six cells as A* does for one state.
   bool outruns_a_bound(size_t states, const Board& board) const {
     return outruns(states, board.size / 6.0);
   }
@@ -32,7 +33,8 @@ class Headway {
   bool outruns_a_sweep(size_t states, const Board& board) const {
     const double steps = first_ / (board.moves[0].cost * board.lowest_cost);
     const double swept = std::min(static_cast<double>(board.size), 2 * steps * steps);
-    return outruns(states, swept / (board.moves.size() > 4 ? 8 : 32));
+    const bool sweep_is_quick = board.moves.size() <= 4 && board.costs.format == 'B';
+    return outruns(states, swept / (sweep_is_quick ? 32 : 10));
   }
 
  private:
