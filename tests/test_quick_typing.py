@@ -49,7 +49,8 @@ def test_a_class_looks_the_same_on_either_base(look):
     [
         (rp.Rule.step, "return", object | rp.Blocked),
         (rp.Rule, "landmarks", Iterable[object]),
-        (rp.Moves.eight, "corners", object),
+        (rp.Moves.eight, "corners", typing.Literal["never", "one", "always"]),
+        (rp.MovingWalls.__init__, "timing", typing.Literal["alternate", "simultaneous"]),
         (rp.Moves.eight, "wait", bool | None),
         (rp.BreakWalls.with_amount, "amount", int),
         (rp.Step, "move", rp.Move),

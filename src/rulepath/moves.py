@@ -15,9 +15,12 @@ from rulepath.errors import InputError
 from rulepath.pickling import PickledByConstructor, Recipe, by_constructor, named
 from rulepath.quick_typing import Any, Literal, Self, TypeAlias
 
-Corners: TypeAlias = Literal["never", "one", "always"]
-HexLayout: TypeAlias = Literal["axial", "doubled", "odd-r", "even-r", "odd-q", "even-q"]
+Corners: TypeAlias = "Literal['never', 'one', 'always']"
+HexLayout: TypeAlias = "Literal['axial', 'doubled', 'odd-r', 'even-r', 'odd-q', 'even-q']"
 Spacing: TypeAlias = float | Iterable[float]
+
+CORNERS = ("never", "one", "always")
+HEX_LAYOUTS = ("axial", "doubled", "odd-r", "even-r", "odd-q", "even-q")
 
 
 class Move(PickledByConstructor):
@@ -102,7 +105,6 @@ class _Wait(Move):
 WAIT: Move = _Wait((0, 0), name="wait")
 """Staying put for a tick. It costs the `wait_cost` of the problem's `Moves`."""
 
-_CORNERS = ("never", "one", "always")
 _AXIS_NAMES = (("below", "above"), ("up", "down"), ("left", "right"))
 _STRAIGHT_2D = ((0, -1), (-1, 0), (0, 1), (1, 0))
 _STRAIGHT_3D = (*((0, *offset) for offset in _STRAIGHT_2D), (-1, 0, 0), (1, 0, 0))
@@ -118,7 +120,7 @@ def _neighbour(offset: Offset, cost: float, corners: str) -> Move:
     """A move to a touching cell. It passes the other cells of the box that it spans."""
     box = itertools.product(*((0, way) if way else (0,) for way in offset))
     sides = [side for side in box if any(side) and side != offset]
-    rule = arguments.choice(corners, "corners", _CORNERS)
+    rule = arguments.choice(corners, "corners", CORNERS)
     move = _named(offset, cost, () if rule == "always" else sides)
     return move.replace(walls_passed=1) if rule == "one" and sides else move
 
@@ -212,7 +214,7 @@ class Moves(PickledByConstructor):
         if spacing is not None and cost != math.sqrt(2):
             raise InputError("give diagonal_cost or spacing, not both: spacing sets every cost")
         moves = cls((), wait, wait_cost)
-        moves._moves = _eight(cost, arguments.choice(corners, "corners", _CORNERS))
+        moves._moves = _eight(cost, arguments.choice(corners, "corners", CORNERS))
         return moves.with_spacing(spacing)
 
     @classmethod
@@ -231,8 +233,7 @@ class Moves(PickledByConstructor):
         every other column. `"odd-r"` and `"even-r"` shift those rows right by half a cell, and
         `"odd-q"` and `"even-q"` shift those columns down.
         """
-        layouts = ("axial", "doubled", "odd-r", "even-r", "odd-q", "even-q")
-        kind, _, line = arguments.choice(layout, "layout", layouts).partition("-")
+        kind, _, line = arguments.choice(layout, "layout", HEX_LAYOUTS).partition("-")
         order = -1 if line == "q" else 1
         moves = []
         for across, along in _AXIAL:

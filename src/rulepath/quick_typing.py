@@ -1,7 +1,8 @@
 """Names from `typing` for the modules that a first search loads, without importing `typing`.
 
-That import takes longer than most searches. Type checkers see the real names. At run time each is
-the least that does its job, and `typing.get_type_hints` reads most of them as `object`.
+That import takes longer than most searches. Type checkers see the real names. At run time `Any`,
+`Self`, `Protocol` and type variables are just `object`. `Literal[...]` and `ClassVar[...]` are the
+real ones and so do import `typing`: write an alias of them in quotes.
 """
 
 import sys
@@ -37,11 +38,16 @@ else:
     def cast(hint, value):
         return value
 
-    class Literal:
-        def __class_getitem__(cls, arguments):
-            return object
+    class _ImportedOnUse:
+        def __init__(self, name):
+            self._name = name
 
-    ClassVar = Literal
+        def __getitem__(self, arguments):
+            import typing
+
+            return getattr(typing, self._name)[arguments]
+
+    ClassVar, Literal = _ImportedOnUse("ClassVar"), _ImportedOnUse("Literal")
 
     class Generic:  # the real one would also break a program's `class Own(Generic[T], Rule)`
         __class_getitem__ = classmethod(GenericAlias)
@@ -63,4 +69,4 @@ else:
         """Unlike the real one it does not compile its annotations, and cannot be generic."""
 
     if sys.version_info >= (3, 14):  # where a class's body may not hold its annotations
-        pass
+        from typing import NamedTuple  # noqa: F401

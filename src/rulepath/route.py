@@ -193,7 +193,8 @@ class Route(Result):
             cells: Array = np.ndarray((len(numbers) // (4 * axes), axes), "i", numbers)
             return cells if dtype is None else cells.astype(dtype, copy=False)
         except MemoryError:
-            raise LimitError(OUT_OF_MEMORY) from None
+            pass
+        raise LimitError(OUT_OF_MEMORY)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Route):

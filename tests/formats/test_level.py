@@ -2,6 +2,7 @@
 
 import math
 import os
+import tomllib
 
 import numpy as np
 import pytest
@@ -147,6 +148,19 @@ def test_any_tiles_round_trip(round_trip, data, tiles):
     grid = rp.Grid.from_text(rows, tiles[0], ["S", "G", *tiles[2:]], costs=costs)
     round_trip(rp.Problem(grid))
     round_trip(rp.Problem(grid.replace(costs={(0, 1): 7, (1, 3): 4})))
+
+
+@pytest.mark.parametrize(
+    ("moves", "saved"),
+    [
+        (rp.Moves.four(wait=True), {"type": "four", "wait": True}),
+        (rp.Moves.eight(corners="one"), {"type": "eight", "corners": "one"}),
+        (rp.Moves.hexagonal("even-q"), {"type": "hexagonal", "layout": "even-q"}),
+    ],
+)
+def test_a_standard_set_of_moves_is_saved_by_its_name(moves, saved, tmp_path):
+    rp.save(rp.Problem("S.G", moves=moves), tmp_path / "level.toml")
+    assert tomllib.loads((tmp_path / "level.toml").read_text())["moves"] == saved
 
 
 def test_digits_that_rules_own_round_trip(round_trip):

@@ -13,14 +13,14 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from rulepath import arguments, rules
 from rulepath.arguments import shown
 from rulepath.errors import InputError, within
 from rulepath.formats.files import beside
 from rulepath.model.rule import Rule
-from rulepath.moves import Corners, HexLayout, Move, Moves
+from rulepath.moves import CORNERS, HEX_LAYOUTS, Move, Moves
 
 MOVE_SETS = ("four", "eight", "knight", "hexagonal", "six", "twenty_six")
 MOVE_KEYS = ("offset", "cost", "name", "through", "walls_passed", "parity", "heading", "spacing")
@@ -175,10 +175,10 @@ def moves_table(moves: Moves) -> dict[str, Any]:
 
 def _named_sets(moves: Moves) -> Iterator[dict[str, Any]]:
     yield from ({"type": name} for name in ("four", "knight", "six"))
-    yield from ({"type": "hexagonal", "layout": layout} for layout in get_args(HexLayout))
+    yield from ({"type": "hexagonal", "layout": layout} for layout in HEX_LAYOUTS)
     cost = next((move.cost for move in reversed(list(moves))), 1)
     priced = {} if cost == math.sqrt(2) or moves.spacing else {"diagonal_cost": cost}
-    for corners in get_args(Corners):
+    for corners in CORNERS:
         yield {"type": "eight", **priced, "corners": corners}
         yield {"type": "twenty_six", "corners": corners}
 

@@ -6,25 +6,26 @@ from collections.abc import Iterable, Sequence
 
 from rulepath.arguments import Cell, Offset
 from rulepath.array_types import Mask
-from rulepath.quick_typing import Literal, NamedTuple, TypeAlias
+from rulepath.quick_typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-Icon: TypeAlias = Literal[
-    "arrow",
-    "box",
-    "checkpoint",
-    "crack",
-    "door",
-    "edge",  # a line along one side of the cell
-    "enemy",
-    "item",
-    "key",
-    "portal",
-    "refill",
-    "star",
-    "switch",
-    "target",
-    "token",  # a disc with the label on it
-]
+if TYPE_CHECKING:
+    Icon: TypeAlias = Literal[
+        "arrow",
+        "box",
+        "checkpoint",
+        "crack",
+        "door",
+        "edge",  # a line along one side of the cell
+        "enemy",
+        "item",
+        "key",
+        "portal",
+        "refill",
+        "star",
+        "switch",
+        "target",
+        "token",  # a disc with the label on it
+    ]
 
 
 class Mark(NamedTuple):

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
-from rulepath.model.marks import Icon, Mark
+from rulepath.model.marks import Mark
 from rulepath.render import palette
 from rulepath.render.palette import ALARM, FAINT_INK, INK, PAPER, PRIZE, ROUTE
 from rulepath.render.shapes import Disc, Line, Point, Polygon, Symbol, Text, box, placed
 from rulepath.render.words import printable
+
+if TYPE_CHECKING:
+    from rulepath.model.marks import Icon
 
 _MIDDLE = (0.0, 0.0)
 

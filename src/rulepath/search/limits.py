@@ -37,7 +37,7 @@ class Limits:
         self.table_before = sys.maxsize  # the mode table's bytes when a plan began
         # Called as often as the time is checked, to stop a thread that Ctrl-C cannot reach.
         self.poll: Callable[[], None] | None = None
-        self.blame: Callable[[], str] = str  # what a timeout's message adds about the rules
+        self.blame: Callable[[], str] | None = None  # words on the rules, for a timeout
 
     @property
     def bytes_free(self) -> int:
@@ -65,5 +65,5 @@ class Limits:
             yield item
 
     def out_of_time(self, blame: Callable[[], str] | None = None) -> LimitError:
-        cause = (blame or self.blame)()
+        cause = words() if (words := blame or self.blame) else ""
         return LimitError(f"the search stopped at its timeout of {self.timeout:g} s{cause}")

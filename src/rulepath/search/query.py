@@ -17,7 +17,7 @@ __all__ = ["FIRST_MODE", "TO_ANYWHERE", "TO_CELLS", "TO_NOTHING", "TO_OUTSIDE", 
 
 
 class Query:
-    """It never changes; see `copy_with`. A named tuple's fields would be slower to read."""
+    """Where to start and to end. It never changes, but a named tuple would be slower to read."""
 
     def __init__(
         self,

@@ -78,7 +78,7 @@ class SharedEffort:
         self._due: dict[str, float] = {_TABLES: 0, _SWEEPS: 0 if self._sweeps.left else math.inf}
 
     def answer(self) -> Outcome:
-        # Time may run out on a table or a bound, where no rule is known to blame.
+        # So that a timeout on a table or a bound names the rules too.
         outer_blame, self._limits.blame = self._limits.blame, self._planner.blame
         try:
             return self._begin() or self._go_on()
@@ -250,7 +250,7 @@ class SharedEffort:
         )
         while self._field is None and (step := improve()):
             self._searches = True
-            # So long a route fills the map, and a bound without costs spares few of its states.
+            # A route this long fills the map, and a bound without costs spares few states.
             is_long = step.route_states > self._share
             if is_long and not step.counts_costs and (outcome := self._sweep()):
                 return outcome

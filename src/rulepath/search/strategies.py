@@ -81,7 +81,7 @@ class _Facts:
         costs = {self.board.own_cost(move) for move in moves}
         self.one_cost = len(costs) == 1 and all(cost > 0 and cost % 1 == 0 for cost in costs)
         self.uniform = self.one_cost and not self.terrain and not model.modes.has_costs
-        # Most strategies break ties only by keeping the most of a budget. These have none.
+        # Those of rules with no budget to keep. Only best_first and bit_blocks honour them.
         self.own_tiebreaks = [
             d.tiebreak[1] for d in model.descriptions if d.tiebreak and not d.budget
         ]
