@@ -19,9 +19,10 @@ from rulepath.analysis.study import Study
 from rulepath.arguments import Cell
 from rulepath.errors import InputError
 from rulepath.grid import Grid
+from rulepath.model.acting import Actor
 from rulepath.model.board import Board, Claims
 from rulepath.model.marks import Mark
-from rulepath.model.primitives import Actor, Automaton, Description
+from rulepath.model.primitives import Automaton, Description
 from rulepath.model.rule import BLOCKED, BuiltIn, Rule, declaration_of
 from rulepath.model.trace import Trace
 from rulepath.model.view import View, without_effects

@@ -8,9 +8,10 @@ from typing import Any
 from rulepath.arguments import Cell, shown
 from rulepath.errors import InputError
 from rulepath.layout import CellMap, Layout
+from rulepath.model.acting import Actor, Changes
 from rulepath.model.answers import checked_state
 from rulepath.model.board import Board
-from rulepath.model.primitives import Actor, Changes, Description
+from rulepath.model.primitives import Description
 from rulepath.model.rule import BuiltIn, Rule, declaration_of
 from rulepath.model.view import BoardAccess, InnerView, View, expire
 from rulepath.moves import Move

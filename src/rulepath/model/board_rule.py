@@ -8,9 +8,10 @@ from rulepath import arguments
 from rulepath.arguments import Cell, shown
 from rulepath.errors import InputError
 from rulepath.grid import Grid
+from rulepath.model.acting import Actor
 from rulepath.model.board import Board, Claims
 from rulepath.model.marks import Mark
-from rulepath.model.primitives import Actor, Description
+from rulepath.model.primitives import Description
 from rulepath.model.rule import Blocked, Rule, StateT, UserRule
 from rulepath.model.view import View
 from rulepath.moves import Move

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable
 
 from rulepath.arguments import Cell
 from rulepath.model.clocks import Clock
 from rulepath.moves import Move
-from rulepath.quick_typing import Any, NamedTuple
+from rulepath.quick_typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from rulepath.model.acting import Actor
 
 
 class Automaton(NamedTuple):
@@ -70,27 +73,6 @@ class Resource(NamedTuple):
 
     def refill_at(self, tile: str | None) -> int:
         return sum(more for at, more in self.refills if at == tile)
-
-
-class Changes(NamedTuple):
-    """All that a built-in actor can change. It never moves the walker, pays or spends."""
-
-    tiles: str = ""  # those that it writes, and writes over
-    pieces: str = ""
-    # If any: its pieces move only when pushed, and a route ends only with one on each of these.
-    targets: tuple[Cell, ...] = ()
-    # If any: its only change is to these tiles, each into another, where the walker has been.
-    trail: Mapping[str, str] = {}
-
-
-class Actor(NamedTuple):
-    """A rule that sees and changes the board. The first fields are as on `BoardRule`."""
-
-    initial: Hashable
-    act: Callable[..., Any] | None = None
-    finished: Callable[..., bool] | None = None
-    estimate: Callable[..., float] | None = None
-    changes: Changes | None = None  # None for a user's rule, which may do anything
 
 
 class ModeAndAmount(NamedTuple):

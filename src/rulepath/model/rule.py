@@ -10,7 +10,6 @@ from rulepath.copying import copy_with
 from rulepath.errors import InputError
 from rulepath.grid import Grid
 from rulepath.model.board import Board, Claims
-from rulepath.model.marks import Mark
 from rulepath.model.primitives import Automaton, Description
 from rulepath.model.wording import quantity, state_text
 from rulepath.moves import Move, as_moves
@@ -19,6 +18,8 @@ from rulepath.quick_typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, T
 
 if TYPE_CHECKING:
     from typing import Final  # pyright knows it only from here
+
+    from rulepath.model.marks import Mark
 
 StateT = TypeVar("StateT", default=Any)
 
@@ -190,6 +191,8 @@ class UserRule(Declaration):
         return arguments.tiles_among(arguments.places(self.rule.landmarks, "landmarks"))
 
     def marks(self, board: Board) -> Iterator[Mark]:
+        from rulepath.model.marks import Mark
+
         name, tiles = type(self.rule).__name__, self.claims(board.grid).owns
         for tile in tiles:
             yield Mark(name, "token", tile, tile, ground="special", event="state change")

@@ -8,8 +8,9 @@ from rulepath import arguments
 from rulepath.arguments import shown
 from rulepath.errors import InputError
 from rulepath.grid import Grid
-from rulepath.model import Board, BudgetRule, Claims, Consumption, Description, Mark, Resource
+from rulepath.model import Board, BudgetRule, Claims, Consumption, Description, Resource
 from rulepath.model.actors import clears_on_entry
+from rulepath.model.marks import Mark
 
 
 class Budget(BudgetRule):

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 
 from rulepath import arguments
 from rulepath.grid import Grid
-from rulepath.model import Actor, Board, BuiltIn, Changes, Claims, Description, Mark
+from rulepath.model import Board, BuiltIn, Claims, Description
+from rulepath.model.acting import Actor, Changes
+from rulepath.model.marks import Mark
 from rulepath.model.rule import FATAL
 from rulepath.model.view import InnerView, Place
 from rulepath.moves import Move

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from rulepath import arguments
 from rulepath.arguments import Cell, tiles_among
 from rulepath.grid import Grid
-from rulepath.model import Automaton, Board, BuiltIn, Claims, Description, Mark
+from rulepath.model import Automaton, Board, BuiltIn, Claims, Description
+from rulepath.model.marks import Mark
 from rulepath.moves import Move
 
 

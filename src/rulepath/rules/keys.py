@@ -8,7 +8,8 @@ from rulepath import arguments
 from rulepath.arguments import Cell
 from rulepath.errors import InputError
 from rulepath.grid import Grid
-from rulepath.model import BLOCKED, Automaton, Board, BuiltIn, Claims, Description, Mark
+from rulepath.model import BLOCKED, Automaton, Board, BuiltIn, Claims, Description
+from rulepath.model.marks import Mark
 from rulepath.moves import Move
 from rulepath.pickling import Recipe, by_constructor
 from rulepath.quick_typing import NamedTuple

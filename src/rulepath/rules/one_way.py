@@ -9,7 +9,8 @@ from rulepath.arguments import Offset
 from rulepath.array_types import Mask
 from rulepath.errors import InputError
 from rulepath.grid import Grid
-from rulepath.model import Board, BuiltIn, Claims, Mark
+from rulepath.model import Board, BuiltIn, Claims
+from rulepath.model.marks import Mark
 from rulepath.moves import Move
 
 _ARROWS = {"<": (0, -1), "^": (-1, 0), ">": (0, 1), "v": (1, 0)}

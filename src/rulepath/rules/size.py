@@ -9,8 +9,9 @@ from rulepath import arguments
 from rulepath.arguments import Offset
 from rulepath.array_types import Mask
 from rulepath.grid import Grid
-from rulepath.model import Board, BuiltIn, Claims, Mark
+from rulepath.model import Board, BuiltIn, Claims
 from rulepath.model.board import Footprint
+from rulepath.model.marks import Mark
 
 
 class Size(BuiltIn):

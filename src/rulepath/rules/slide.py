@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from rulepath import arguments
 from rulepath.grid import Grid
-from rulepath.model import Automaton, Board, BuiltIn, Claims, Description, Mark
+from rulepath.model import Automaton, Board, BuiltIn, Claims, Description
+from rulepath.model.marks import Mark
 from rulepath.moves import Move
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from rulepath import arguments
 from rulepath.grid import Grid
-from rulepath.model import Board, BudgetRule, Claims, Consumption, Description, Mark, Resource
+from rulepath.model import Board, BudgetRule, Claims, Consumption, Description, Resource
+from rulepath.model.marks import Mark
 
 
 class Stamina(BudgetRule):

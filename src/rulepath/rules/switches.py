@@ -8,7 +8,9 @@ from rulepath import arguments
 from rulepath.arguments import shown
 from rulepath.errors import InputError
 from rulepath.grid import Grid
-from rulepath.model import Actor, Board, BuiltIn, Changes, Claims, Description, Mark
+from rulepath.model import Board, BuiltIn, Claims, Description
+from rulepath.model.acting import Actor, Changes
+from rulepath.model.marks import Mark
 from rulepath.model.view import InnerView
 from rulepath.moves import Move
 

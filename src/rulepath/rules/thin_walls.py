@@ -11,8 +11,9 @@ from rulepath.arguments import Cell, Offset
 from rulepath.array_types import Mask
 from rulepath.errors import InputError
 from rulepath.grid import Grid
-from rulepath.model import Board, BuiltIn, Claims, Mark
+from rulepath.model import Board, BuiltIn, Claims
 from rulepath.model.board import cells_touched
+from rulepath.model.marks import Mark
 from rulepath.moves import Move
 
 

@@ -12,7 +12,8 @@ from rulepath.arguments import Cell
 from rulepath.copying import copy_with
 from rulepath.layers import DEFAULTS
 from rulepath.layout import NO_LAYOUT
-from rulepath.model.primitives import Changes, Consumption, Description, Resource
+from rulepath.model.acting import Changes
+from rulepath.model.primitives import Consumption, Description, Resource
 from rulepath.model.transition import Model, State
 from rulepath.search.guidance import Guidance
 from rulepath.search.limits import Limits
