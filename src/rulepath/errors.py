@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from contextvars import ContextVar
 from functools import wraps
 
@@ -18,6 +17,7 @@ OUT_OF_MEMORY = "the machine is out of memory"
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
+_Raised = TypeVar("_Raised", bound=Exception)
 
 
 class Error(Exception):
@@ -42,13 +42,26 @@ def remedy(*, python: str, command: str) -> str:
     return command if IN_COMMAND.get() else python
 
 
-@contextmanager
-def file_errors(otherwise: str = "cannot be read") -> Iterator[None]:
+class Reworded:
+    """A `with` block that raises `reword(error)` in place of an error of that kind."""
+
+    def __init__(self, kind: type[_Raised], reword: Callable[[_Raised], Exception]) -> None:
+        self._kind, self._reword = kind, reword
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if isinstance(error, self._kind):
+            raise self._reword(error) from None
+
+
+def file_errors(otherwise: str = "cannot be read") -> Reworded:
     """Say why a file failed, in the same words on every system."""
-    try:
-        yield
-    except OSError as error:
-        raise InputError(os.strerror(error.errno).lower() if error.errno else otherwise) from None
+    return Reworded(
+        OSError,
+        lambda error: InputError(os.strerror(error.errno).lower() if error.errno else otherwise),
+    )
 
 
 def warn(message: str) -> None:
@@ -61,13 +74,9 @@ def warn(message: str) -> None:
     warnings.warn(message, stacklevel=level)
 
 
-@contextmanager
-def within(place: object) -> Iterator[None]:
+def within(place: object) -> Reworded:
     """Put `place` before any complaint."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+    return Reworded(InputError, lambda error: InputError(f"{place}: {error}"))
 
 
 def may_run_out(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:

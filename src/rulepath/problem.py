@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 
 from rulepath.arguments import Cell, shown
 from rulepath.array_types import ArrayLike, Floats
@@ -250,8 +249,10 @@ class Problem:
         out_of_memory = isinstance(stop, MemoryLimitError | MemoryError)
         if out_of_memory or kept > _TABLE_BYTES_KEPT:
             stop.__traceback__ = None  # its frames hold the table, and perhaps a field
-            with suppress(MemoryError):
+            try:  # noqa: SIM105 (a judge should not wait for contextlib)
                 self.planner = self.planner.with_empty_table() if kept else self.planner
+            except MemoryError:
+                pass
         if isinstance(stop, MemoryError):
             return LimitError(f"the search stopped: {OUT_OF_MEMORY}")
         return LimitError(*stop.args) if out_of_memory else stop

@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from rulepath.errors import InputError, file_errors
+from rulepath.errors import InputError, Reworded, file_errors
 
 
 class _NamedError(InputError):
     """It has its file's name already."""
 
 
-@contextmanager
-def naming(path: str) -> Iterator[None]:
+def naming(path: str) -> Reworded:
     """Put the file's name before any complaint about its content."""
-    try:
-        yield
-    except _NamedError:
-        raise
-    except InputError as error:
-        raise _NamedError(f"{'standard input' if path == '-' else path}: {error}") from None
+    name = "standard input" if path == "-" else path
+    return Reworded(
+        InputError,
+        lambda error: error if isinstance(error, _NamedError) else _NamedError(f"{name}: {error}"),
+    )
 
 
 def read_bytes(path: str) -> bytes:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 
 from rulepath.cli.input_files import naming, read_bytes
-from rulepath.cli.progress import searching
 from rulepath.decoding import decode
 from rulepath.judges import find_judge
 
 
 def print_answer(problem: str, file: str = "-", **limits: float | None) -> int:
-    judge = find_judge(problem)
+    answer: Callable[..., str] = find_judge(problem).output
+    if sys.stderr.isatty():
+        from rulepath.cli.progress import searching
+
+        answer = searching()(answer)
     with naming(file):
-        text = decode(read_bytes(file))
-        with searching():
-            output = judge.output(text, **limits)
+        output = answer(decode(read_bytes(file)), **limits)
     sys.stdout.write(output)
     return 0

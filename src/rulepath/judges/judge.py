@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
 from functools import partial
 
 from rulepath.judges.format import Format, ParsedCase
@@ -49,18 +48,21 @@ class Judge(NamedTuple):
 
         lines: list[Callable[[], str]] = []
         threads = None
-        with ExitStack() as stack:
+        try:
             for number, case in enumerate(self.format.read(text), 1):
                 if self.format.most_cases != 1 and math.prod(case.grid.shape) in _THREADED_SIZES:
                     from concurrent.futures import ThreadPoolExecutor
 
-                    threads = threads or stack.enter_context(ThreadPoolExecutor(_THREADS))
+                    threads = threads or ThreadPoolExecutor(_THREADS)
                     lines.append(threads.submit(line, case, number).result)
                 else:
                     lines.append(partial(str, line(case, number)))
                 if number > 2 * _THREADS:
                     lines[-2 * _THREADS - 1]()  # so that few cases are held at once
             return "".join(finished() for finished in lines)
+        finally:
+            if threads:
+                threads.shutdown()
 
 
 def corner_to_corner(case: ParsedCase, *rules: Rule, moves: Moves | None = None) -> Problem:
