@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import inspect
+import re
 import typing
 from collections.abc import Iterable
+from pathlib import Path
 
 import pytest
 
@@ -58,6 +60,13 @@ def test_a_class_looks_the_same_on_either_base(look):
 )
 def test_hints_can_be_read(annotated, name, hint):
     assert typing.get_type_hints(annotated)[name] == hint
+
+
+def test_every_user_of_named_tuple_keeps_its_annotations_in_the_class_body():
+    sources = {path: path.read_text("utf-8") for path in Path(rp.__file__).parent.rglob("*.py")}
+    users = [path for path in sources if re.search("quick_typing import .*Named", sources[path])]
+    assert users
+    assert [path for path in users if "__future__ import annotations" not in sources[path]] == []
 
 
 def test_a_rule_can_be_generic_in_a_programs_own_variable():

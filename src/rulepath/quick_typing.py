@@ -5,7 +5,6 @@ That import takes longer than most searches. Type checkers see the real names. A
 real ones and so do import `typing`: write an alias of them in quotes.
 """
 
-import sys
 from collections import namedtuple
 from types import GenericAlias
 
@@ -66,7 +65,7 @@ else:
             return made
 
     class NamedTuple(metaclass=_MakesNamedTuples):
-        """Unlike the real one it does not compile its annotations, and cannot be generic."""
+        """Unlike the real one it does not compile its annotations, and cannot be generic.
 
-    if sys.version_info >= (3, 14):  # where a class's body may not hold its annotations
-        from typing import NamedTuple  # noqa: F401
+        From Python 3.14 on, it sees them only under `from __future__ import annotations`.
+        """
