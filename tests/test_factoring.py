@@ -13,7 +13,7 @@ from oracle.world import TooLargeError
 from test_shortcuts import LITTLE_MEMORY, SIDE, open_map
 
 import rulepath as rp
-from rulepath.search.factoring import ranked
+from rulepath.search.factoring import NumericFields, ranked
 from rulepath.search.limits import Limits
 from rulepath.search.tabulation import Tabulation
 
@@ -173,7 +173,7 @@ def test_states_are_ranked_only_if_none_is_worse_than_a_lower_one(flaw):
     model = rp.Problem("S.G", rules=[Worn()]).model
     tabulation = Tabulation(model, model.modes.initial, any_mode=False)
     tabulation.extend(10**4, Limits())
-    table = ranked(tabulation.tables[0], Limits())
+    table = ranked(tabulation.tables[0], NumericFields(tabulation.tables[0]), Limits())
     assert (table is None) == bool(flaw)
     assert flaw or table.standings == [(0, left) for left in table.states]
 

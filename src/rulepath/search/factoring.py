@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -48,11 +49,27 @@ class _Classes(NamedTuple):
     members: Array  # one for each class, which stands for the others
 
 
-def find_counter(table: TransitionTable, board: Board, limits: Limits) -> Counter | None:
+class NumericFields:
+    """The numbers in a table's states, widest first. They are slow to find, so only on demand."""
+
+    def __init__(self, table: TransitionTable) -> None:
+        self._states = table.states
+
+    def __iter__(self) -> Iterator[tuple[Array, list[Hashable]]]:
+        return iter(self._widest_first)
+
+    @cached_property
+    def _widest_first(self) -> list[tuple[Array, list[Hashable]]]:
+        return sorted(_numeric_fields(self._states), key=lambda field: -np.ptp(field[0]))
+
+
+def find_counter(
+    table: TransitionTable, fields: NumericFields, board: Board, limits: Limits
+) -> Counter | None:
     """The widest number in the states that moves and tiles run down, or up, to a limit."""
     if not table.can_block:
         return None
-    for values, rests in _widest_fields_first(table):
+    for values, rests in fields:
         for count in (values.max() - values, values - values.min()):
             limits.check_time()
             classes = _classes(rests, order=np.argsort(count, kind="stable"))
@@ -98,14 +115,14 @@ def minimised(table: TransitionTable, limits: Limits) -> TransitionTable | None:
     return None
 
 
-def ranked(table: TransitionTable, limits: Limits) -> TransitionTable | None:
+def ranked(table: TransitionTable, fields: NumericFields, limits: Limits) -> TransitionTable | None:
     """The table with standings, if more of some number in its states, or less, is never worse.
 
     That holds for a timer or a cooldown, which no budget describes.
     """
     if len(table) <= _FEWEST_TO_RANK:
         return None
-    for values, rests in _widest_fields_first(table):
+    for values, rests in fields:
         by_rest = _classes(rests, order=np.arange(len(table))).of_state
         # The rest may only follow the number, as a flag for "the timer is running" does.
         for groups, ranks in product((by_rest, 0 * by_rest), (values, values.max() - values)):
@@ -127,10 +144,6 @@ def _higher_is_never_worse(table: TransitionTable, groups: Array, ranks: Array) 
     keeps_up = (high_next != NO_STATE) & (groups[high_next] == groups[low_next])
     keeps_up &= (ranks[high_next] >= ranks[low_next]) & (table.cost[high] <= table.cost[low])
     return bool(keeps_up.all(where=low_next != NO_STATE))
-
-
-def _widest_fields_first(table: TransitionTable) -> list[tuple[Array, list[Hashable]]]:
-    return sorted(_numeric_fields(table.states), key=lambda field: -np.ptp(field[0]))
 
 
 def _scrambled(numbers: Array) -> Array:

@@ -15,7 +15,7 @@ from rulepath.model.primitives import Resource
 from rulepath.model.rule import Rule
 from rulepath.model.transition import Model, State
 from rulepath.search.counted_moves import with_counted_copies
-from rulepath.search.factoring import Counter, find_counter, minimised, ranked
+from rulepath.search.factoring import Counter, NumericFields, find_counter, minimised, ranked
 from rulepath.search.limits import Limits
 from rulepath.search.tabulation import Tabulation, TransitionTable, as_automaton
 
@@ -44,7 +44,8 @@ def simplified(tabulation: Tabulation, origin: State, limits: Limits) -> Simpler
         if parts[number].automaton.forced:
             continue
         # A rule's refusal stops a forced move, and a budget's does not.
-        counter = None if model.modes.has_forced_moves else find_counter(table, model.board, limits)
+        may_count, fields = not model.modes.has_forced_moves, NumericFields(table)
+        counter = find_counter(table, fields, model.board, limits) if may_count else None
         if table.is_harmless:
             smaller[number] = None
             rewrites.append("fewer automata")
@@ -58,7 +59,7 @@ def simplified(tabulation: Tabulation, origin: State, limits: Limits) -> Simpler
         elif merged := minimised(table, limits):
             smaller[number] = merged
             rewrites.append("fewer states")
-        elif may_rank and (in_order := ranked(table, limits)):
+        elif may_rank and (in_order := ranked(table, fields, limits)):
             smaller[number], may_rank = in_order, False  # a search compares only one rank
             rewrites.append("ranked states")
     if not smaller:
