@@ -317,11 +317,9 @@ class Problem:
 
             origin = resume(model, after)
             return [tilemap.index(origin.cell or ())], origin, ()
-        if start is None and self._starts:
-            return self._starts.indices, model.origin, self._starts.costs
         if (index := tilemap.plain_index(start)) >= 0 and tilemap.code(index) in model.safe_codes:
             return [index], model.origin, ()
-        ends = start_ends(model, start, limits)
+        ends = (start is None and self._starts) or start_ends(model, start, limits)
         return ends.indices, model.origin, ends.costs
 
 

@@ -21,7 +21,7 @@ from rulepath.formats.draft import CHOICES, Draft, Request
 from rulepath.formats.files import real
 from rulepath.formats.given_ends import GivenEnd
 from rulepath.model.rule import BudgetRule, Rule
-from rulepath.moves import Moves
+from rulepath.moves import CORNERS, Moves
 from rulepath.problem import Problem
 from rulepath.route import Goal
 from rulepath.rules.break_walls import BreakWalls
@@ -81,7 +81,7 @@ def add_problem_flags(parser: argparse.ArgumentParser) -> None:
     add("--diagonal-cost", type=amount, metavar="COST", help="default: the square root of 2")
     add(
         "--corners",
-        choices=("never", "one", "always"),
+        choices=CORNERS,
         help="how many walls a diagonal may pass; default: never",
     )
     add(

@@ -114,8 +114,10 @@ def with_end_costs(route: Route, query: Query, total: float) -> Route:
     if query.start_costs:
         start = query.start_costs[query.starts.index(trace.start)]
     if query.goal_costs:
+        from bisect import bisect_left
+
         last = memoryview(trace.coordinates()).cast("i")[-trace.axes :]
-        goal = query.goal_costs[query.goals.index(trace.model.tilemap.index(tuple(last)))]
+        goal = query.goal_costs[bisect_left(query.goals, trace.model.tilemap.index(tuple(last)))]
     trace.end_costs = start, goal
     return Route(trace.model.reported(total), trace)
 

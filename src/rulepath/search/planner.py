@@ -79,7 +79,7 @@ class Planner:
             return None
         self.refuse_rounded(cost := outcome.cost)
         trace = replay(self.model, self.world, origin, outcome.start, outcome.moves, leaves)
-        if self.trees and isinstance(trace, BoardReplay):
+        if isinstance(trace, BoardReplay):
             trace.visited = outcome.cells
         return Route(self.model.reported(cost), trace)
 
